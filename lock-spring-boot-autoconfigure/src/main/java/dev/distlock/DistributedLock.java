@@ -1,0 +1,49 @@
+package dev.distlock;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Runs the method only while it holds a lock, across every application that shares the Redis.
+ *
+ * <p>The lock is taken before the method's transaction begins, and released after that transaction, or the caller's,
+ * has ended. Its name is {@code name:key}, or the one of the two that is given, or {@code <class>#<method>} with
+ * neither. Inside the method, {@link LockHandle#current()} gives the handle.
+ *
+ * <p>Durations are written as Spring Boot writes them: {@code 500ms}, {@code 5s}, {@code PT1M}, {@code ${my.wait}}.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+public @interface DistributedLock {
+
+    /** SpEL over the arguments, as in {@code @Cacheable}. A null, blank or empty result is refused. */
+    String key() default "";
+
+    /** Literal text that goes before the key. Placeholders resolve. */
+    String name() default "";
+
+    /** How long to wait; {@code 0s} tries once. Defaults to {@code distributed-lock.wait-time}, which is 10s. */
+    String waitTime() default "";
+
+    /**
+     * How long the lock outlives a dead holder. A live holder renews it every third of this. Defaults to
+     * {@code distributed-lock.lease-time}, which is 30s.
+     */
+    String leaseTime() default "";
+
+    /** What to do when the lock is still busy after the wait time. */
+    OnBusy onBusy() default OnBusy.THROW;
+
+    /**
+     * A method of the same bean to call instead when this lock is busy; never for a nested lock, or an outage. It has
+     * the same parameters and, if it likes, a last {@link LockBusyException}.
+     */
+    String fallback() default "";
+
+    /** SpEL over the arguments. When it is false, the method runs with no lock. */
+    String condition() default "";
+}

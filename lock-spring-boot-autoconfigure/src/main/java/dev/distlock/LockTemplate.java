@@ -1,0 +1,56 @@
+package dev.distlock;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes locks that exclude every thread of every application that shares the Redis.
+ *
+ * <p>Inside an {@code execute} callback the same thread takes the same name again at once, with the same token. A
+ * lock that is given up inside a transaction stays held until that transaction has ended.
+ *
+ * <p>Every method that waits throws {@link LockUnavailableException} if Redis does not answer, and
+ * {@link LockInterruptedException} if the thread is interrupted.
+ */
+public interface LockTemplate {
+
+    /** Runs the callback under the lock of this name, with the default times. */
+    default <T extends @Nullable Object, X extends Throwable> T execute(String name, LockCallback<T, X> callback)
+            throws X {
+        return execute(LockRequest.of(name), callback);
+    }
+
+    /**
+     * Runs the callback under the lock, and releases it afterwards.
+     *
+     * @throws LockBusyException if someone else still has the lock after the wait time; the callback has not run
+     * @throws LockLostException if the lock was lost under a callback that neither threw nor committed a transaction
+     */
+    <T extends @Nullable Object, X extends Throwable> T execute(LockRequest request, LockCallback<T, X> callback)
+            throws X;
+
+    /** Takes the lock of this name, with the default times. */
+    default LockHandle acquire(String name) {
+        return acquire(LockRequest.of(name));
+    }
+
+    /**
+     * Takes the lock until the handle is closed. The handle may travel to any thread, so it gives no re-entry.
+     *
+     * @throws LockBusyException if someone else still has the lock after the wait time
+     */
+    LockHandle acquire(LockRequest request);
+
+    /** As {@link #acquire(LockRequest)}, but empty if the lock is still busy after the wait time. */
+    default Optional<LockHandle> tryAcquire(LockRequest request) {
+        try {
+            return Optional.of(acquire(request));
+        } catch (LockBusyException busy) {
+            return Optional.empty();
+        }
+    }
+
+    /** As {@link #acquire(LockRequest)}, with no thread blocked. Cancelling the future gives up the wait. */
+    CompletableFuture<LockHandle> acquireAsync(LockRequest request);
+}
