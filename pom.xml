@@ -149,5 +149,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Keeps the peers out of every other build. scripts/bench turns it on. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

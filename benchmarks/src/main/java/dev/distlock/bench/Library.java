@@ -1,0 +1,59 @@
+package dev.distlock.bench;
+
+import dev.distlock.bench.client.Client;
+import dev.distlock.bench.client.DistlockClient;
+import dev.distlock.bench.client.FloorClient;
+import dev.distlock.bench.client.Lock4jPeer;
+import dev.distlock.bench.client.Primitive;
+import dev.distlock.bench.client.RedissonPeer;
+import dev.distlock.bench.client.SpringIntegrationPeer;
+import java.time.Duration;
+import java.util.List;
+
+/** What is measured: distlock, its peers and the floor. */
+enum Library {
+    DISTLOCK("distlock"),
+    REDISSON("Redisson"),
+    SI_SPIN("Spring Integration, spin"),
+    SI_PUBSUB("Spring Integration, pub/sub"),
+    LOCK4J("lock4j"),
+    FLOOR("floor");
+
+    final String label;
+
+    Library(String label) {
+        this.label = label;
+    }
+
+    Client connect(String url) {
+        return switch (this) {
+            case DISTLOCK -> new DistlockClient(url);
+            case REDISSON -> new RedissonPeer(url);
+            case SI_SPIN -> SpringIntegrationPeer.spin(url);
+            case SI_PUBSUB -> SpringIntegrationPeer.pubSub(url);
+            case LOCK4J -> new Lock4jPeer(url);
+            case FLOOR -> new FloorClient(url);
+        };
+    }
+
+    boolean runs(Scenario scenario) {
+        return switch (this) {
+            case DISTLOCK, REDISSON -> true;
+            case SI_SPIN, SI_PUBSUB, LOCK4J -> scenario.primitive == Primitive.EXCLUSIVE;
+            case FLOOR -> scenario.primitive == Primitive.EXCLUSIVE && scenario.names > 1;
+        };
+    }
+
+    boolean isPeer() {
+        return this != DISTLOCK && this != FLOOR;
+    }
+
+    List<String> jvmOptions() {
+        return this == LOCK4J ? Lock4jPeer.JVM_OPTIONS : List.of();
+    }
+
+    /** How long it goes on working after its last release, which must not be charged to the next library. */
+    Duration aftermath() {
+        return this == LOCK4J ? Lock4jPeer.RENEWAL_PERIOD.plusMillis(200) : Duration.ZERO;
+    }
+}

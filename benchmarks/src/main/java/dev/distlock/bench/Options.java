@@ -1,0 +1,63 @@
+package dev.distlock.bench;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** What to run, from the command line. */
+final class Options {
+
+    private static final String ANY_OF = "Any of ${COMPLETION-CANDIDATES}, in either case. Default: all.";
+    private static final Pace SMOKE = new Pace(Duration.ZERO, Duration.ZERO, Duration.ofMillis(100), 1, false);
+
+    @Option(names = "--libraries", split = ",", paramLabel = "NAME", description = ANY_OF)
+    Set<Library> libraries = EnumSet.allOf(Library.class);
+
+    @Option(names = "--scenarios", split = ",", paramLabel = "NAME", description = ANY_OF)
+    Set<Scenario> scenarios = EnumSet.allOf(Scenario.class);
+
+    @Option(names = "--networks", split = ",", paramLabel = "NAME", description = ANY_OF)
+    Set<Network> networks = EnumSet.allOf(Network.class);
+
+    @Option(names = "--warm-up", paramLabel = "TIME", description = "For each library. Default: 25s.")
+    Duration warmUp = Duration.ofSeconds(25);
+
+    @Option(names = "--run", paramLabel = "TIME", description = "The measured length of a run. Default: 2s.")
+    Duration run = Duration.ofSeconds(2);
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
+    int rounds = 3;
+
+    @Option(
+            names = "--jvm",
+            paramLabel = "OPTION",
+            description = "For the workers' JVMs; may be repeated. {library} becomes the library's name, as in"
+                    + " --jvm=-XX:StartFlightRecording=filename=benchmarks/target/{library}.jfr")
+    List<String> jvmOptions = new ArrayList<>();
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Default: ${DEFAULT-VALUE}.")
+    Path chart = Path.of("benchmarks", "target", "chart.svg");
+
+    @Option(names = "--smoke", description = "Only check that everything runs. The figures mean nothing.")
+    boolean smoke;
+
+    List<Trial> trials() {
+        return scenarios.stream()
+                .flatMap(scenario -> networks.stream().map(network -> new Trial(scenario, network)))
+                .toList();
+    }
+
+    Pace pace() {
+        return smoke ? SMOKE : new Pace(warmUp, Duration.ofMillis(400), run, rounds, true);
+    }
+
+    List<String> workerJvmOptions() {
+        List<String> all = new ArrayList<>(smoke ? List.of("-XX:TieredStopAtLevel=1") : List.of());
+        all.addAll(jvmOptions);
+        return all;
+    }
+}

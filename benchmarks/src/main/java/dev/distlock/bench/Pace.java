@@ -1,0 +1,11 @@
+package dev.distlock.bench;
+
+import java.time.Duration;
+
+/** How long each part of the benchmark lasts, and whether a library's aftermath is waited out. */
+record Pace(Duration warmUp, Duration leadIn, Duration run, int rounds, boolean settles) {
+
+    boolean isValid() {
+        return !warmUp.isNegative() && run.toMillis() > 0 && rounds > 0;
+    }
+}

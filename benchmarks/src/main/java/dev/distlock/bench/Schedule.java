@@ -1,0 +1,68 @@
+package dev.distlock.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Warms each worker once, then lets them take turns, so that a slow spell of the machine falls on all alike. */
+final class Schedule {
+
+    /** Code compiled for one scenario is thrown away when the next takes other branches; a second pass restores it. */
+    private static final int WARM_UP_PASSES = 2;
+
+    private final List<WorkerProcess> workers;
+    private final List<Trial> trials;
+    private final Pace pace;
+
+    Schedule(List<WorkerProcess> workers, List<Trial> trials, Pace pace) {
+        this.workers = workers;
+        this.trials = trials;
+        this.pace = pace;
+    }
+
+    List<Standings> run() throws IOException, InterruptedException {
+        if (!pace.warmUp().isZero()) {
+            for (WorkerProcess worker : workers) {
+                warmUp(worker);
+            }
+        }
+        List<Standings> results = trials.stream().map(Standings::new).toList();
+        for (int round = 1; round <= pace.rounds(); round++) {
+            for (Standings standings : results) {
+                takeTurns(round, standings);
+            }
+        }
+        return results;
+    }
+
+    private void warmUp(WorkerProcess worker) throws IOException, InterruptedException {
+        System.err.println("warming up " + worker.library.label);
+        List<Trial> mix = trials.stream()
+                .filter(trial -> worker.library.runs(trial.scenario()))
+                .toList();
+        int runs = mix.size() * WARM_UP_PASSES;
+        for (int i = 0; i < runs; i++) {
+            worker.run(mix.get(i % mix.size()), Duration.ZERO, pace.warmUp().dividedBy(runs));
+        }
+        settle(worker);
+    }
+
+    private void takeTurns(int round, Standings standings) throws IOException, InterruptedException {
+        for (WorkerProcess worker : workers) {
+            if (worker.library.runs(standings.trial.scenario())) {
+                Figures figures = worker.run(standings.trial, pace.leadIn(), pace.run());
+                standings.add(worker.library, figures);
+                System.err.printf(
+                        "round %d  %-18s %-28s %,9.0f cycles/s%n",
+                        round, standings.trial.label(), worker.library.label, figures.cyclesPerSecond());
+                settle(worker);
+            }
+        }
+    }
+
+    private void settle(WorkerProcess worker) throws InterruptedException {
+        if (pace.settles()) {
+            Thread.sleep(worker.library.aftermath().toMillis());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.distlock.bench;
+
+import static dev.distlock.bench.Metric.LONGEST_WAIT;
+import static dev.distlock.bench.Metric.RATE;
+import static dev.distlock.bench.Metric.REDIS_CPU;
+import static dev.distlock.bench.Network.LOOPBACK;
+import static dev.distlock.bench.Network.ONE_MS;
+import static dev.distlock.bench.Scenario.HOT;
+import static dev.distlock.bench.Scenario.RELAY;
+import static dev.distlock.bench.Scenario.SOLO;
+import static dev.distlock.bench.Scenario.SPREAD;
+import static dev.distlock.bench.Target.Rival.BEST_PEER;
+import static dev.distlock.bench.Target.Rival.FLOOR;
+import static dev.distlock.bench.Target.Rival.REDISSON;
+
+import java.util.List;
+
+/** A bound on distlock's figure divided by a rival's. */
+record Target(Scenario scenario, Network network, Metric metric, double bound, Rival rival) {
+
+    private static final List<Target> ALL = List.of(
+            new Target(SOLO, LOOPBACK, RATE, 1, BEST_PEER),
+            new Target(SOLO, LOOPBACK, RATE, 0.7, FLOOR),
+            new Target(SOLO, ONE_MS, RATE, 0.95, FLOOR),
+            new Target(SPREAD, LOOPBACK, RATE, 3, BEST_PEER),
+            new Target(SPREAD, LOOPBACK, RATE, 8, REDISSON),
+            new Target(SPREAD, LOOPBACK, REDIS_CPU, 0.5, BEST_PEER),
+            new Target(SPREAD, ONE_MS, RATE, 1, BEST_PEER),
+            new Target(SPREAD, ONE_MS, RATE, 2, REDISSON),
+            new Target(HOT, LOOPBACK, RATE, 4, BEST_PEER),
+            new Target(HOT, LOOPBACK, RATE, 10, REDISSON),
+            new Target(HOT, LOOPBACK, LONGEST_WAIT, 0.25, REDISSON),
+            new Target(HOT, ONE_MS, RATE, 25, BEST_PEER),
+            new Target(RELAY, LOOPBACK, RATE, 1, BEST_PEER),
+            new Target(RELAY, LOOPBACK, RATE, 2.5, REDISSON),
+            new Target(RELAY, ONE_MS, RATE, 1.25, BEST_PEER));
+
+    /** The fastest of the libraries that it includes. */
+    enum Rival {
+        BEST_PEER,
+        REDISSON,
+        FLOOR;
+
+        boolean includes(Library library) {
+            return switch (this) {
+                case BEST_PEER -> library.isPeer();
+                case REDISSON -> library == Library.REDISSON;
+                case FLOOR -> library == Library.FLOOR;
+            };
+        }
+
+        String label(Library fastest) {
+            return this == BEST_PEER ? "best peer (" + fastest.label + ")" : fastest.label;
+        }
+    }
+
+    static List<Target> of(Trial trial) {
+        return ALL.stream()
+                .filter(target -> trial.equals(new Trial(target.scenario, target.network)))
+                .toList();
+    }
+
+    boolean isMetBy(double ratio) {
+        return metric.higherIsBetter() ? ratio >= bound : ratio <= bound;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.distlock.bench;
+
+import dev.distlock.bench.Contender.Tally;
+import dev.distlock.bench.Contender.Window;
+import dev.distlock.bench.client.Client;
+import dev.distlock.bench.client.Guard;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Scanner;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+
+/** The JVM in which one library runs. {@link WorkerProcess} orders each run by a line, and it idles in between. */
+final class Worker {
+
+    static final String RUN = "run";
+    static final String EXIT = "exit";
+    static final String REPLY = "worker: ";
+    static final String WINDOW_OPEN = REPLY + "open";
+    static final String WINDOW_SHUT = REPLY + "shut";
+    static final String RESULT = REPLY + "result ";
+
+    private final Library library;
+    private final Map<String, List<Client>> clientsByUrl = new HashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    private Worker(Library library) {
+        this.library = library;
+    }
+
+    /** Exits by force either way, as the libraries' threads would keep the JVM alive. */
+    public static void main(String[] args) {
+        Worker worker = new Worker(Library.valueOf(args[0]));
+        try (Scanner orders = new Scanner(System.in, StandardCharsets.UTF_8)) {
+            while (orders.next().equals(RUN)) {
+                worker.run(Scenario.valueOf(orders.next()), orders.next(), orders.nextLong(), orders.nextLong());
+            }
+        } catch (Throwable e) {
+            e.printStackTrace(System.err);
+            System.exit(1);
+        }
+        System.exit(0);
+    }
+
+    private void run(Scenario scenario, String url, long leadInNanos, long lengthNanos)
+            throws InterruptedException, ExecutionException {
+        List<Guard> guards = guards(scenario, url);
+        Holders holders = new Holders(scenario.names);
+        long start = System.nanoTime() + leadInNanos;
+        Window window = new Window(start, start + lengthNanos);
+        List<Future<Tally>> tallies = new ArrayList<>();
+        for (int i = 0; i < scenario.threadsPerClient; i++) {
+            guards.forEach(guard -> tallies.add(threads.submit(new Contender(guard, scenario, holders, window))));
+        }
+        announceAt(window.start(), WINDOW_OPEN);
+        announceAt(window.end(), WINDOW_SHUT);
+
+        long cycles = 0;
+        Histogram waitNanos = new Histogram(2);
+        for (Future<Tally> tally : tallies) {
+            cycles += tally.get().cycles();
+            waitNanos.add(tally.get().waitNanos());
+        }
+        holders.requireNoOverlap();
+        System.out.println(RESULT + cycles + " " + waitNanos.getValueAtPercentile(99) + " " + waitNanos.getMaxValue());
+    }
+
+    private List<Guard> guards(Scenario scenario, String url) {
+        List<Client> clients = clientsByUrl.computeIfAbsent(url, unused -> new ArrayList<>());
+        while (clients.size() < scenario.clients) {
+            clients.add(library.connect(url));
+        }
+        List<Guard> guards = clients.stream()
+                .limit(scenario.clients)
+                .map(client -> client.guard(scenario.primitive))
+                .toList();
+        // Most libraries connect on first use, which is no part of a run.
+        guards.forEach(guard -> guard.run("bench:first", () -> {}));
+        return guards;
+    }
+
+    private static void announceAt(long time, String line) throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(time - System.nanoTime());
+        System.out.println(line);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.distlock.bench.client;
+
+import dev.distlock.LockTemplate;
+import org.springframework.boot.Banner;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+
+/** The starter in a Boot application that sets only where Redis is. */
+public final class DistlockClient implements Client {
+
+    private final LockTemplate locks;
+
+    public DistlockClient(String url) {
+        locks = new SpringApplicationBuilder(Application.class)
+                .bannerMode(Banner.Mode.OFF)
+                .properties("spring.data.redis.url=" + url)
+                .run()
+                .getBean(LockTemplate.class);
+    }
+
+    @Override
+    public Guard guard(Primitive primitive) {
+        return switch (primitive) {
+            case EXCLUSIVE ->
+                (name, body) -> locks.execute(name, lock -> {
+                    body.run();
+                    return name;
+                });
+        };
+    }
+
+    /** lock4j shares the class path, and has no part in this application. */
+    @EnableAutoConfiguration(
+            excludeName = {
+                "com.baomidou.lock.spring.boot.autoconfigure.LockAutoConfiguration",
+                "com.baomidou.lock.spring.boot.autoconfigure.RedisTemplateLockAutoConfiguration"
+            })
+    static class Application {}
+}
