@@ -1,12 +1,138 @@
 package dev.distlock.core;
 
 import dev.distlock.LockHandle;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The locks that a thread is inside. */
+/**
+ * The locks that one thread is inside, which it may take again at once. It is synchronized only because a transaction
+ * that times out may be ended by another thread.
+ */
 public final class Scope {
+
+    private static final ThreadLocal<@Nullable Scope> CURRENT = new ThreadLocal<>();
+
+    /** The same name is another lock in another engine. */
+    private record Key(Lines lines, String name) {
+        static Key of(Hold hold) {
+            return new Key(hold.lease.lines(), hold.lease.name());
+        }
+    }
+
+    /** Innermost last. JDK locks may be left in any order, so bodies in the middle can be over. */
+    private final Deque<Body> bodies = new ArrayDeque<>(2);
+
+    /** One element for each body and transaction that is a counted user of a hold on the name. */
+    private final Map<Key, List<Hold>> entries = new HashMap<>(2);
+
+    /** Holds that stay until a transaction of this thread ends. */
+    private final Set<Hold> kept = new HashSet<>(0);
+
     private Scope() {}
 
     public static LockHandle currentHandle() {
-        throw new IllegalStateException("This thread is inside no lock.");
+        Scope scope = CURRENT.get();
+        Body body = scope == null ? null : scope.innermost();
+        if (body == null) {
+            throw new IllegalStateException("This thread is inside no lock. Call LockHandle.current() in an annotated "
+                    + "method or an execute callback, and pass the handle to other threads yourself.");
+        }
+        return body.handle;
+    }
+
+    static @Nullable Scope find() {
+        return CURRENT.get();
+    }
+
+    static Scope open() {
+        Scope scope = CURRENT.get();
+        if (scope == null) {
+            scope = new Scope();
+            CURRENT.set(scope);
+        }
+        return scope;
+    }
+
+    /** Counts one more user of the name's hold, if this thread is inside it and has not closed it early. */
+    synchronized @Nullable Hold reenter(Lines lines, String name) {
+        List<Hold> holds = entries.get(new Key(lines, name));
+        return holds == null
+                ? null
+                : holds.stream().filter(Hold::retain).findFirst().orElse(null);
+    }
+
+    synchronized Body enter(Handle handle, boolean interruptOnLoss) {
+        Body body = new Body(handle, this, interruptOnLoss);
+        bodies.addLast(body);
+        handle.holds.forEach(this::add);
+        handle.guard(body);
+        return body;
+    }
+
+    synchronized void exit(Body body) {
+        while (!bodies.isEmpty() && bodies.getLast().isOver()) {
+            bodies.removeLast();
+        }
+        while (!bodies.isEmpty() && bodies.getFirst().isOver()) {
+            bodies.removeFirst();
+        }
+        body.handle.holds.forEach(this::remove);
+    }
+
+    /** Counts a user of the hold on behalf of a transaction, unless one has already. */
+    synchronized boolean keep(Hold hold) {
+        boolean first = kept.add(hold);
+        if (first) {
+            hold.retain();
+            add(hold);
+        }
+        return first;
+    }
+
+    synchronized void drop(Hold hold) {
+        kept.remove(hold);
+        remove(hold);
+    }
+
+    /** Throws if any lock here is lost. If none is, holds back interrupts until {@link #endCommit}. */
+    synchronized void beginCommit() {
+        List<Body> open = bodies.stream().filter(body -> !body.isOver()).toList();
+        open.forEach(Body::beginCommit);
+        try {
+            kept.forEach(Hold::ensureHeld);
+            open.stream().filter(body -> !body.handle.isClosed()).forEach(body -> body.handle.ensureHeld());
+        } catch (RuntimeException lost) {
+            endCommit(false);
+            throw lost;
+        }
+    }
+
+    synchronized void endCommit(boolean wrote) {
+        bodies.forEach(body -> body.endCommit(wrote));
+    }
+
+    private synchronized @Nullable Body innermost() {
+        return bodies.peekLast();
+    }
+
+    private void add(Hold hold) {
+        entries.computeIfAbsent(Key.of(hold), key -> new ArrayList<>(2)).add(hold);
+    }
+
+    private void remove(Hold hold) {
+        entries.computeIfPresent(Key.of(hold), (key, holds) -> {
+            holds.remove(holds.lastIndexOf(hold));
+            return holds.isEmpty() ? null : holds;
+        });
+        if (entries.isEmpty() && CURRENT.get() == this) {
+            CURRENT.remove();
+        }
     }
 }

@@ -1,0 +1,132 @@
+package dev.distlock.core;
+
+import dev.distlock.LockBusyException;
+import dev.distlock.LockException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes all the names of one call, or none: the one asynchronous acquire behind every interface.
+ *
+ * <p>It waits for a name only while it has taken none that sorts after it, so no two calls deadlock. While names come
+ * freely it tries twice as many at once each round. One round is out at a time, and its end starts the next.
+ */
+final class Acquisition extends CompletableFuture<List<Hold>> {
+
+    private final Lines lines;
+    private final List<String> names;
+    private final Terms terms;
+    private final Patience patience;
+    private final @Nullable Hold[] holds;
+    private volatile List<Waiter> round = List.of();
+
+    private Acquisition(Lines lines, List<String> names, Terms terms, Patience patience) {
+        this.lines = lines;
+        this.names = names;
+        this.terms = terms;
+        this.patience = patience;
+        this.holds = new Hold[names.size()];
+    }
+
+    /** The names must be sorted and distinct. Those that the calling thread is inside are entered again. */
+    static Acquisition start(Lines lines, List<String> names, Terms terms, Patience patience) {
+        Acquisition acquisition = new Acquisition(lines, names, terms, patience);
+        try {
+            acquisition.reenter(Scope.find());
+        } catch (LockException refused) {
+            acquisition.fail(refused);
+            return acquisition;
+        }
+        acquisition.take(0, 1);
+        return acquisition;
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        boolean cancelled = super.cancel(mayInterruptIfRunning);
+        round.forEach(waiter -> waiter.cancel(false));
+        return cancelled;
+    }
+
+    /** Gives up the wait, and the locks too if they came first. */
+    void abandon() {
+        cancel(false);
+        thenAccept(taken -> Hold.leaveAll(taken, null));
+    }
+
+    private void reenter(@Nullable Scope scope) {
+        for (int i = 0; scope != null && i < holds.length; i++) {
+            Hold hold = scope.reenter(lines, names.get(i));
+            holds[i] = hold;
+            if (hold != null) {
+                hold.ensureHeld();
+                hold.lease.terms().checkReentry(names.get(i), terms);
+            }
+        }
+    }
+
+    private void take(int from, int width) {
+        List<Integer> indexes = new ArrayList<>(Math.min(width, holds.length));
+        for (int i = from; i < holds.length && indexes.size() < width; i++) {
+            if (holds[i] == null) {
+                indexes.add(i);
+            }
+        }
+        if (indexes.isEmpty() || isDone()) {
+            if (isDone() || !complete(taken())) {
+                Hold.leaveAll(taken(), null);
+            }
+            return;
+        }
+        Patience wait = indexes.size() == 1 ? patience : patience.once();
+        List<Waiter> waiters = new ArrayList<>(indexes.size());
+        indexes.forEach(i -> waiters.add(lines.join(names.get(i), terms, wait)));
+        round = waiters;
+        if (isCancelled()) {
+            cancel(false);
+        }
+        allOf(waiters.toArray(CompletableFuture<?>[]::new))
+                .whenComplete((ignored, failure) -> endRound(indexes, waiters, width));
+    }
+
+    private void endRound(List<Integer> indexes, List<Waiter> waiters, int width) {
+        Throwable failure = null;
+        int missed = 0;
+        for (int i = 0; i < waiters.size(); i++) {
+            Waiter waiter = waiters.get(i);
+            if (failure != null) {
+                waiter.thenAccept(hold -> hold.leave(null));
+            } else if (waiter.isCompletedExceptionally()) {
+                failure = waiter.handle((hold, thrown) -> thrown).join();
+                missed = indexes.get(i);
+            } else {
+                holds[indexes.get(i)] = waiter.join();
+            }
+        }
+        if (failure == null) {
+            take(indexes.get(indexes.size() - 1) + 1, width * 2);
+        } else if (waiters.size() > 1
+                && (failure instanceof LockBusyException || patience.deadline() - System.nanoTime() > 0)) {
+            take(missed, 1);
+        } else {
+            fail(failure);
+        }
+    }
+
+    private void fail(Throwable failure) {
+        CompletableFuture<?> undone = Hold.leaveAll(taken(), null);
+        if (failure instanceof LockBusyException) {
+            undone.thenRun(() -> completeExceptionally(failure));
+        } else {
+            completeExceptionally(failure);
+        }
+    }
+
+    private List<Hold> taken() {
+        return Arrays.stream(holds).filter(Objects::nonNull).toList();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.distlock.core;
+
+import dev.distlock.LockHandle;
+import dev.distlock.LockLostException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One call's share in the holds of its names. Thread-safe. */
+final class Handle implements LockHandle {
+
+    /** Sorted, and in step with {@link #holds}. */
+    private final List<String> names;
+
+    final List<Hold> holds;
+
+    private final Executor callbacks;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** Guarded by this. Null once the listeners have been told. */
+    private @Nullable List<Runnable> listeners = new ArrayList<>(0);
+
+    private volatile @Nullable Body body;
+
+    private Handle(List<String> names, List<Hold> holds, Executor callbacks) {
+        this.names = names;
+        this.holds = holds;
+        this.callbacks = callbacks;
+    }
+
+    /** Takes over one counted use of each hold. */
+    static Handle of(List<String> names, List<Hold> holds, Executor callbacks) {
+        Handle handle = new Handle(names, holds, callbacks);
+        holds.forEach(hold -> hold.attach(handle));
+        return handle;
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public long fencingToken() {
+        if (holds.size() > 1) {
+            throw new IllegalStateException("This handle has a token for each of its names. Call fencingToken(name).");
+        }
+        return holds.get(0).token;
+    }
+
+    @Override
+    public long fencingToken(String name) {
+        int index = Collections.binarySearch(names, name);
+        if (index < 0) {
+            throw new IllegalArgumentException("This handle does not lock that name. Pass one of its names().");
+        }
+        return holds.get(index).token;
+    }
+
+    @Override
+    public void ensureHeld() {
+        if (closed.get()) {
+            throw new LockLostException(names.get(0), "is not held, because its handle has been closed.");
+        }
+        holds.forEach(Hold::ensureHeld);
+    }
+
+    @Override
+    public boolean isHeld() {
+        // Closed is read last: once it is set, the lease may be another local holder's.
+        return !isClosed() && holds.stream().allMatch(hold -> hold.lease.loss() == null) && !isClosed();
+    }
+
+    @Override
+    public void onLost(Runnable listener) {
+        if (isClosed()) {
+            return;
+        }
+        synchronized (this) {
+            if (listeners != null) {
+                listeners.add(listener);
+            } else {
+                callbacks.execute(listener);
+            }
+        }
+        // The loss may have come before this handle was attached to hear of it.
+        if (!isHeld()) {
+            tellOfLoss();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            Transactions.keepUntilTheEnd(holds);
+            LockLostException lost = Hold.leaveAll(holds, this).join();
+            if (lost != null) {
+                lost.fillInStackTrace();
+                throw lost;
+            }
+        }
+    }
+
+    /** Closes a handle that never reached its caller. */
+    void discard() {
+        closed.set(true);
+        Hold.leaveAll(holds, this);
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    void guard(Body guarded) {
+        body = guarded;
+    }
+
+    boolean isOrphaned() {
+        Body guarded = body;
+        return guarded != null && !guarded.isAlive();
+    }
+
+    void tellOfLoss() {
+        if (isClosed()) {
+            return;
+        }
+        Body guarded = body;
+        if (guarded != null) {
+            guarded.interrupt();
+        }
+        synchronized (this) {
+            if (listeners != null) {
+                listeners.forEach(callbacks::execute);
+                listeners = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.distlock.core;
+
+import dev.distlock.LockLostException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One holder's turn at one name. Re-entry adds handles to it, and the last to leave releases it. Thread-safe. */
+final class Hold {
+
+    final Lease lease;
+    final long token;
+    final String thread;
+
+    private final List<Handle> handles = new ArrayList<>(1);
+
+    /** The acquisition that was granted it counts as the first user. */
+    private int users = 1;
+
+    private boolean used;
+
+    Hold(Lease lease, long token, String thread) {
+        this.lease = lease;
+        this.token = token;
+        this.thread = thread;
+    }
+
+    /** Counts one more user, unless the last has left. */
+    synchronized boolean retain() {
+        if (users == 0) {
+            return false;
+        }
+        users++;
+        return true;
+    }
+
+    /** Makes the handle of a counted user hear of a loss. */
+    synchronized void attach(Handle handle) {
+        handles.add(handle);
+        used = true;
+    }
+
+    /** Leaves all the holds at once, and gives the first loss among them, if any. */
+    static CompletableFuture<@Nullable LockLostException> leaveAll(Collection<Hold> holds, @Nullable Handle handle) {
+        CompletableFuture<@Nullable LockLostException> all = CompletableFuture.completedFuture(null);
+        for (Hold hold : holds) {
+            all = all.thenCombine(
+                    hold.leave(handle),
+                    (first, loss) -> first != null || loss == null ? first : loss.of(hold.lease.name()));
+        }
+        return all;
+    }
+
+    /** Counts one user out, and says what had ended the lease early, if anything. */
+    CompletableFuture<@Nullable Loss> leave(@Nullable Handle handle) {
+        boolean last;
+        boolean wasUsed;
+        synchronized (this) {
+            handles.remove(handle);
+            last = --users == 0;
+            wasUsed = used;
+        }
+        return last ? lease.release(wasUsed) : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
+    }
+
+    void ensureHeld() {
+        Loss loss = lease.loss();
+        if (loss != null) {
+            throw loss.of(lease.name());
+        }
+    }
+
+    void onLost() {
+        List<Handle> told;
+        synchronized (this) {
+            told = List.copyOf(handles);
+        }
+        told.forEach(Handle::tellOfLoss);
+    }
+
+    /** Whether only threads that have died could release it. */
+    synchronized boolean isOrphaned() {
+        return !handles.isEmpty() && handles.stream().allMatch(Handle::isOrphaned);
+    }
+}

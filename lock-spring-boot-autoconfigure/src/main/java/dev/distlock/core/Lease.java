@@ -1,0 +1,248 @@
+package dev.distlock.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.util.Timeout;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A granted claim: renews it, and knows when it ends. Local hand-off lends one lease to several holders in turn.
+ *
+ * <p>Any thread may call {@link #loss()} and {@link #release}; the rest belongs to its line's mailbox.
+ */
+final class Lease {
+
+    private static final Log log = LogFactory.getLog(Lease.class);
+
+    /** How long local waiters may pass the lock among themselves before other processes get their turn. */
+    private static final long SLICE = MILLISECONDS.toNanos(2);
+
+    /** A provisional grant is short. Most holds end within this delay and never need it extended. */
+    private static final long CONFIRM = MILLISECONDS.toNanos(20);
+
+    private static final long RETRY = MILLISECONDS.toNanos(100);
+
+    private final Line line;
+    private final Claim claim;
+    private final long grantedAt = System.nanoTime();
+    private final long firstToken;
+    private final boolean spareTokens;
+
+    private final AtomicReference<@Nullable Loss> loss = new AtomicReference<>();
+    private volatile long validUntil;
+    private volatile Tenure tenure;
+
+    private @Nullable Hold hold;
+    private long renewAt;
+    private boolean renewing;
+    private boolean ended;
+    private @Nullable Timeout timer;
+
+    private Lease(Line line, Claim claim, Answer.Granted grant) {
+        this.line = line;
+        this.claim = claim;
+        this.firstToken = grant.token();
+        this.spareTokens = grant.spareTokens();
+        this.tenure = grant.tenure();
+    }
+
+    /** Validity counts from {@code askedAt}, before the request was sent, which is no later than the store counts. */
+    static Lease begin(Line line, Claim claim, Answer.Granted grant, long askedAt, long length, boolean provisional) {
+        Lease lease = new Lease(line, claim, grant);
+        lease.extend(askedAt, length);
+        if (provisional) {
+            lease.renewAt = lease.grantedAt + CONFIRM;
+        }
+        lease.setTimer(lease.grantedAt);
+        return lease;
+    }
+
+    Lines lines() {
+        return line.lines;
+    }
+
+    Terms terms() {
+        return line.terms;
+    }
+
+    String name() {
+        return claim.name();
+    }
+
+    String thread() {
+        return hold == null ? claim.thread() : hold.thread;
+    }
+
+    Hold lendTo(String thread) {
+        hold = new Hold(this, hold == null ? firstToken : hold.token + 1, thread);
+        return hold;
+    }
+
+    /** Null while no other process can be granted the lock. Once it has been seen as lost, it stays lost. */
+    @Nullable
+    Loss loss() {
+        long now = System.nanoTime();
+        checkExpiry(now);
+        if (!tenure.vouchesAt(now)) {
+            lose(Loss.OUT_OF_TOUCH);
+        }
+        return loss.get();
+    }
+
+    void lose(Loss cause) {
+        if (loss.compareAndSet(null, cause)) {
+            line.post(() -> {
+                if (!ended) {
+                    end();
+                    log.warn(cause.of(name()).getMessage());
+                    if (hold != null) {
+                        hold.onLost();
+                    }
+                }
+            });
+        }
+    }
+
+    void checkTenure() {
+        if (loss() == null && tenure.hasEnded()) {
+            renewAt = System.nanoTime();
+            tick();
+        }
+    }
+
+    /**
+     * Passes the lock on, and says what had ended it early, if anything.
+     *
+     * @param used whether any work ran under it; if not, no minimum hold applies
+     */
+    CompletableFuture<@Nullable Loss> release(boolean used) {
+        CompletableFuture<@Nullable Loss> done = new CompletableFuture<>();
+        line.post(() -> {
+            long now = System.nanoTime();
+            checkExpiry(now);
+            if (mayHandOff(now) && line.passOn(this)) {
+                done.complete(null);
+                return;
+            }
+            Loss before = loss.get();
+            boolean vouched = tenure.vouchesAt(now);
+            giveBack(used ? line.terms.minHold() - (now - grantedAt) : 0)
+                    .whenComplete((held, failure) ->
+                            done.complete(before != null ? before : verdict(failure == null ? held : null, vouched)));
+        });
+        return done;
+    }
+
+    void abandon() {
+        giveBack(0);
+    }
+
+    /** The store's word settles it. Without that, or from a successor that never knew the lock, the tenure does. */
+    private @Nullable Loss verdict(@Nullable Boolean held, boolean vouched) {
+        if (held != null && (held || !tenure.hasEnded())) {
+            return held ? null : Loss.GONE;
+        }
+        return vouched ? null : Loss.OUT_OF_TOUCH;
+    }
+
+    private boolean mayHandOff(long now) {
+        long age = now - grantedAt;
+        return spareTokens
+                && age < SLICE
+                && token() - firstToken < NANOSECONDS.toMicros(age)
+                && line.terms.exclusive()
+                && !line.terms.boundedHold()
+                && loss() == null;
+    }
+
+    private CompletableFuture<Boolean> giveBack(long linger) {
+        end();
+        return line.lines.releases.release(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease());
+    }
+
+    private void end() {
+        ended = true;
+        Timers.cancel(timer);
+        line.onEnded(this);
+    }
+
+    private long token() {
+        return hold == null ? firstToken : hold.token;
+    }
+
+    private void checkExpiry(long now) {
+        if (now - validUntil >= 0) {
+            lose(now - grantedAt >= line.terms.maxHold() ? Loss.MAX_HOLD : Loss.EXPIRED);
+        }
+    }
+
+    private void extend(long askedAt, long length) {
+        long holdLeft = line.terms.maxHold() - (askedAt - grantedAt);
+        long reliable = Terms.reliable(length);
+        validUntil = askedAt + Math.min(reliable, holdLeft);
+        renewAt = askedAt + Math.min(length, line.terms.lease()) / 3;
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        checkExpiry(now);
+        if (hold != null && hold.isOrphaned()) {
+            lose(Loss.THREAD_DIED);
+        }
+        if (ended || loss.get() != null) {
+            return;
+        }
+        if (!renewing && now - renewAt >= 0) {
+            renew(now);
+        }
+        setTimer(now);
+    }
+
+    private void setTimer(long now) {
+        Timers.cancel(timer);
+        long delay = renewing ? validUntil - now : Math.min(renewAt - now, validUntil - now);
+        timer = line.lines.timers.after(delay, () -> line.post(this::tick));
+    }
+
+    private void renew(long now) {
+        renewing = true;
+        long length = line.terms.leaseAfter(now - grantedAt);
+        boolean retake = tenure.hasEnded();
+        Claim current = new Claim(name(), claim.id(), claim.permits(), thread());
+        line.lines
+                .store
+                .renew(current, NANOSECONDS.toMillis(length), token(), retake)
+                .whenComplete((answer, failure) -> line.post(() -> onRenewal(answer, now, length, retake)));
+    }
+
+    private void onRenewal(@Nullable Answer answer, long askedAt, long length, boolean retake) {
+        renewing = false;
+        if (ended) {
+            return;
+        }
+        if (answer instanceof Answer.Granted grant) {
+            // A lock that was taken back is unbroken only if the old tenure vouched for it until now.
+            if (retake && loss() != null) {
+                return;
+            }
+            checkExpiry(System.nanoTime());
+            tenure = grant.tenure();
+            extend(askedAt, length);
+            if (tenure.hasEnded()) {
+                renewAt = askedAt;
+            }
+        } else if (!retake && tenure.hasEnded()) {
+            renewAt = askedAt;
+        } else if (answer == null) {
+            renewAt = System.nanoTime() + Math.min(RETRY, length / 10);
+        } else {
+            lose(Loss.GONE);
+        }
+        tick();
+    }
+}

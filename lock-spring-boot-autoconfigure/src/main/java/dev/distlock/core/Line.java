@@ -1,0 +1,250 @@
+package dev.distlock.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The callers in this process that want one name on the same terms. They wait here, in order, while a few contenders
+ * (one, for an exclusive lock) stand for them in the store. Each grant goes to the caller that has waited longest.
+ *
+ * <p>A line, its contenders and its leases change only in tasks of its mailbox.
+ */
+final class Line {
+
+    /** How long past its wait time a caller waits for the store to say anything at all. */
+    private static final long ANSWER_TIME = MILLISECONDS.toNanos(1500);
+
+    /** How long a caller with no wait time of its own sits out an outage. */
+    private static final long LONGEST_OUTAGE = SECONDS.toNanos(10);
+
+    private static final int MOST_CONTENDERS = 256;
+
+    final Lines lines;
+    final Terms terms;
+    final Mailbox mailbox = new Mailbox();
+
+    private final Lines.Key key;
+    private final Set<Waiter> waiters = new LinkedHashSet<>(2);
+    private final List<Contender> contenders = new ArrayList<>(1);
+    private final Set<Lease> leases = new HashSet<>(2);
+    private int overdue;
+    private boolean retired;
+
+    /** Who has the lock, while that is known to keep the waiters out. */
+    private @Nullable String blocker;
+
+    private @Nullable StoreException outage;
+    private long outageSince;
+
+    /** The store's grace is not "busy", so a wait time starts again at its end. */
+    private long graceUntil = System.nanoTime() - Terms.FOREVER;
+
+    Line(Lines lines, Lines.Key key) {
+        this.lines = lines;
+        this.key = key;
+        this.terms = key.terms();
+    }
+
+    void join(Waiter waiter) {
+        post(() -> {
+            if (retired) {
+                lines.join(key, waiter);
+                return;
+            }
+            waiter.line = this;
+            if (!waiter.isDone()) {
+                waiters.add(waiter);
+                checkDeadline(waiter);
+            }
+        });
+    }
+
+    void leave(Waiter waiter) {
+        post(() -> remove(waiter));
+    }
+
+    void dismissWaiters() {
+        StoreException cause = new StoreException("the application is shutting down.", false, null);
+        post(() -> failAll(waiter -> waiter.failUnavailable(cause)));
+    }
+
+    void forEachLease(Consumer<Lease> action) {
+        post(() -> List.copyOf(leases).forEach(action));
+    }
+
+    /** Runs a task in the mailbox, and then brings the contenders in line with what it changed. */
+    void post(Runnable task) {
+        mailbox.execute(() -> {
+            task.run();
+            settle();
+        });
+    }
+
+    /** Whether anyone would wait for a grant, so that a place in the store's queue is worth having. */
+    boolean isPatient() {
+        return waiters.size() > overdue;
+    }
+
+    void onGranted(Contender contender, Lease lease) {
+        contenders.remove(contender);
+        leases.add(lease);
+        blocker = null;
+        outage = null;
+        if (!passOn(lease)) {
+            lease.abandon();
+        }
+    }
+
+    void onBusy(String holder) {
+        blocker = holder;
+        outage = null;
+        failOverdue();
+    }
+
+    void onNotYet(long nanos) {
+        blocker = null;
+        outage = null;
+        graceUntil = System.nanoTime() + nanos;
+    }
+
+    void onMismatch(int permits) {
+        failAll(waiter -> waiter.completeExceptionally(terms.mismatch(key.name(), permits)));
+    }
+
+    void onFailure(StoreException failure) {
+        long now = System.nanoTime();
+        if (outage == null) {
+            outageSince = now;
+        }
+        outage = failure;
+        blocker = null;
+        if (!failure.isPassing()) {
+            failAll(waiter -> waiter.failUnavailable(failure));
+        } else if (now - outageSince > LONGEST_OUTAGE) {
+            for (Waiter waiter : List.copyOf(waiters)) {
+                if (waiter.patience.limit() == Terms.FOREVER) {
+                    remove(waiter);
+                    waiter.failUnavailable(failure);
+                }
+            }
+        }
+    }
+
+    /** Gives the lease to the first waiter that still wants it. */
+    boolean passOn(Lease lease) {
+        while (!waiters.isEmpty()) {
+            Waiter waiter = waiters.iterator().next();
+            remove(waiter);
+            if (waiter.complete(lease.lendTo(waiter.patience.thread()))) {
+                failOverdue();
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The lease was released or lost. */
+    void onEnded(Lease lease) {
+        leases.remove(lease);
+    }
+
+    private void settle() {
+        int wanted = Math.min(waiters.size(), room());
+        while (contenders.size() > wanted) {
+            contenders.remove(contenders.size() - 1).withdraw();
+        }
+        while (contenders.size() < wanted) {
+            String thread = waiters.iterator().next().patience.thread();
+            Contender contender = new Contender(this, new Claim(key.name(), lines.nextId(), terms.permits(), thread));
+            contenders.add(contender);
+            contender.start();
+        }
+        if (waiters.isEmpty()) {
+            blocker = null;
+            if (leases.isEmpty() && !retired) {
+                retired = true;
+                lines.remove(key);
+            }
+        }
+    }
+
+    private int room() {
+        if (terms.exclusive()) {
+            return 1 - leases.size();
+        }
+        return terms.permits() == Claim.SHARED ? MOST_CONTENDERS : Math.min(terms.permits(), MOST_CONTENDERS);
+    }
+
+    private void checkDeadline(Waiter waiter) {
+        if (!waiters.contains(waiter)) {
+            return;
+        }
+        long now = System.nanoTime();
+        long left = Math.max(waiter.patience.deadline() - now, graceUntil - now + waiter.patience.limit());
+        if (!waiter.overdue && (left <= 0 || lines.isStopping())) {
+            String holder = knownHolder();
+            if (holder != null) {
+                remove(waiter);
+                waiter.failBusy(holder, lines.owner);
+                return;
+            }
+            // Only an answer from the store tells a busy lock from an outage.
+            waiter.overdue = true;
+            overdue++;
+            left = ANSWER_TIME;
+        } else if (waiter.overdue) {
+            left = graceUntil + ANSWER_TIME - now;
+        }
+        if (left > 0) {
+            waiter.timer = lines.timers.after(left, () -> post(() -> checkDeadline(waiter)));
+        } else {
+            remove(waiter);
+            waiter.failUnavailable(
+                    outage != null
+                            ? outage
+                            : new StoreException(
+                                    "Redis did not answer. Check that it is up and in reach.", true, null));
+        }
+    }
+
+    private @Nullable String knownHolder() {
+        return terms.exclusive() && !leases.isEmpty()
+                ? Claim.describe(lines.owner, leases.iterator().next().thread())
+                : blocker;
+    }
+
+    private void failOverdue() {
+        String holder = overdue > 0 ? knownHolder() : null;
+        if (holder == null) {
+            return;
+        }
+        for (Waiter waiter : List.copyOf(waiters)) {
+            if (waiter.overdue) {
+                remove(waiter);
+                waiter.failBusy(holder, lines.owner);
+            }
+        }
+    }
+
+    private void failAll(Consumer<Waiter> fail) {
+        for (Waiter waiter : List.copyOf(waiters)) {
+            remove(waiter);
+            fail.accept(waiter);
+        }
+    }
+
+    private void remove(Waiter waiter) {
+        if (waiters.remove(waiter)) {
+            Timers.cancel(waiter.timer);
+            overdue -= waiter.overdue ? 1 : 0;
+        }
+    }
+}

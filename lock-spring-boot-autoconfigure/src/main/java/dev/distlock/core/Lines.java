@@ -1,0 +1,103 @@
+package dev.distlock.core;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+
+/** The table of names that this process holds or waits for, and what their lines share. Any thread may use it. */
+final class Lines implements LockStore.Listener {
+
+    /** A fair waiter has a line to itself, so that its place in the store's queue is the only order. */
+    record Key(String name, Terms terms, long fairTicket) {}
+
+    private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(10);
+
+    final LockStore store;
+    final String owner;
+    final Timers timers = new Timers();
+    final Releases releases;
+
+    /** Who to tell of a grant to a queued claim. */
+    final Map<Long, Contender> contenders = new ConcurrentHashMap<>();
+
+    /** How many callbacks and transactions are running under a lock, for a shutdown to wait for. */
+    final LongAdder working = new LongAdder();
+
+    private final Map<Key, Line> table = new ConcurrentHashMap<>();
+    private final AtomicLong ids = new AtomicLong();
+    private volatile boolean stopping;
+
+    Lines(LockStore store, String owner) {
+        this.store = store;
+        this.owner = owner;
+        this.releases = new Releases(store, timers);
+    }
+
+    /** The one way in which a name is acquired. */
+    Waiter join(String name, Terms terms, Patience patience) {
+        Waiter waiter = new Waiter(name, patience);
+        join(new Key(name, terms, terms.fair() ? nextId() : 0), waiter);
+        return waiter;
+    }
+
+    void join(Key key, Waiter waiter) {
+        table.computeIfAbsent(key, k -> new Line(this, k)).join(waiter);
+    }
+
+    void remove(Key key) {
+        table.remove(key);
+    }
+
+    long nextId() {
+        return ids.incrementAndGet();
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
+    void setStopping(boolean stopping) {
+        this.stopping = stopping;
+        if (stopping) {
+            table.values().forEach(Line::dismissWaiters);
+        }
+    }
+
+    /**
+     * Lets running work finish under its locks. Those who still hold one after that are told, and it is left to run
+     * out in the store, since their work may go on.
+     */
+    void close() {
+        setStopping(true);
+        long deadline = System.nanoTime() + SHUTDOWN_WAIT.toNanos();
+        while (working.sum() > 0
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+        table.values().forEach(line -> line.forEachLease(lease -> lease.lose(Loss.SHUT_DOWN)));
+        store.close();
+        timers.stop();
+    }
+
+    boolean isEmpty() {
+        return table.isEmpty() && contenders.isEmpty();
+    }
+
+    @Override
+    public void granted(long claimId, int attempt, long token) {
+        Contender contender = contenders.get(claimId);
+        if (contender != null) {
+            contender.hear(attempt, token);
+        }
+    }
+
+    @Override
+    public void tenureChanged() {
+        table.values().forEach(line -> line.forEachLease(Lease::checkTenure));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.distlock.core;
+
+import dev.distlock.LockCallback;
+import dev.distlock.LockHandle;
+import dev.distlock.LockInterruptedException;
+import dev.distlock.LockLostException;
+import dev.distlock.LockRequest;
+import dev.distlock.LockTemplate;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/** The template over any store: adapts the one asynchronous acquire to callers that block, and runs their bodies. */
+public final class LockEngine implements LockTemplate, AutoCloseable {
+
+    /** Runs users' listeners and continuations, which may block. Its threads end when they are idle. */
+    private static final Executor CALLBACKS =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("distlock-callback", true));
+
+    private final Lines lines;
+    private final LockSettings settings;
+
+    /** Opens the store, and owns it from here on. */
+    public LockEngine(LockStore store, LockSettings settings) {
+        String process = ManagementFactory.getRuntimeMXBean().getName();
+        this.lines = new Lines(store, settings.applicationName() + " (pid " + process.replace("@", " on ") + ")");
+        this.settings = settings;
+        store.open(lines.owner, lines);
+    }
+
+    @Override
+    public <T extends @Nullable Object, X extends Throwable> T execute(LockRequest request, LockCallback<T, X> callback)
+            throws X {
+        Body body = enter(acquire(request));
+        lines.working.increment();
+        try {
+            T result;
+            try {
+                result = callback.doWithLock(body.handle);
+            } catch (Throwable thrown) {
+                exitAfter(body, thrown);
+                throw thrown;
+            }
+            body.exit();
+            return result;
+        } finally {
+            lines.working.decrement();
+        }
+    }
+
+    @Override
+    public Handle acquire(LockRequest request) {
+        try {
+            return await(request, waitTime(request), true);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LockInterruptedException(request.getNames().get(0), e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<LockHandle> acquireAsync(LockRequest request) {
+        Acquisition acquisition = start(request, waitTime(request));
+        CompletableFuture<LockHandle> result = new CompletableFuture<>();
+        acquisition.whenCompleteAsync(
+                (holds, failure) -> {
+                    if (failure != null) {
+                        result.completeExceptionally(failure);
+                        return;
+                    }
+                    Handle handle = Handle.of(request.getNames(), holds, CALLBACKS);
+                    if (!result.complete(handle)) {
+                        handle.discard();
+                    }
+                },
+                CALLBACKS);
+        // However the caller ends the future (cancel, orTimeout, complete), the wait ends with it.
+        result.whenComplete((handle, failure) -> acquisition.cancel(false));
+        return result;
+    }
+
+    /** The request behind the JDK's interface. */
+    public Lock asLock(LockRequest request) {
+        return new JdkLock(this, request);
+    }
+
+    /** Fails those who wait now, and makes later calls try once. Holders are not disturbed. */
+    public void stopWaiting() {
+        lines.setStopping(true);
+    }
+
+    public void resumeWaiting() {
+        lines.setStopping(false);
+    }
+
+    /** Whether this process holds nothing and waits for nothing. */
+    public boolean isIdle() {
+        return lines.isEmpty();
+    }
+
+    @Override
+    public void close() {
+        lines.close();
+    }
+
+    Handle await(LockRequest request, long waitNanos, boolean interruptible) throws InterruptedException {
+        if (interruptible && Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Acquisition acquisition = start(request, waitNanos);
+        List<Hold> holds;
+        try {
+            if (!interruptible) {
+                acquisition.exceptionally(failure -> List.of()).join();
+            }
+            holds = acquisition.get();
+        } catch (InterruptedException e) {
+            acquisition.abandon();
+            throw e;
+        } catch (ExecutionException e) {
+            // It was made on one of the library's threads, whose stack says nothing.
+            throw (RuntimeException) Objects.requireNonNull(e.getCause()).fillInStackTrace();
+        }
+        return Handle.of(request.getNames(), holds, CALLBACKS);
+    }
+
+    /** Puts this thread inside the lock, unless it has been lost already. */
+    Body enter(Handle handle) {
+        Body body = Scope.open().enter(handle, settings.interruptOnLoss());
+        try {
+            handle.ensureHeld();
+        } catch (LockLostException lost) {
+            exitAfter(body, lost);
+            throw lost;
+        }
+        return body;
+    }
+
+    private Acquisition start(LockRequest request, long waitNanos) {
+        return Acquisition.start(
+                lines, request.getNames(), Terms.of(request, settings), Patience.ofThisThread(waitNanos));
+    }
+
+    private long waitTime(LockRequest request) {
+        return Terms.nanos(Objects.requireNonNullElse(request.getWaitTime(), settings.waitTime()));
+    }
+
+    private static void exitAfter(Body body, Throwable thrown) {
+        try {
+            body.exit();
+        } catch (LockLostException lost) {
+            if (!(thrown instanceof LockLostException)) {
+                thrown.addSuppressed(lost);
+            }
+        }
+    }
+}

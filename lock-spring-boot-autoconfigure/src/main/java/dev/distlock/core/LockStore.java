@@ -1,0 +1,63 @@
+package dev.distlock.core;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Decides who holds each name, and who is next.
+ *
+ * <p>No method blocks, and each is safe to repeat. Calls take effect in the order in which they were made. Every future
+ * completes within about two seconds, on a thread of the store's; one that fails, always with {@link StoreException},
+ * may still have taken effect.
+ */
+public interface LockStore extends AutoCloseable {
+
+    /** How long a place in the queue, and a grant that is made to it, outlive the request that last asked for it. */
+    Duration PLACE = Duration.ofSeconds(2);
+
+    /** The {@code attempt} of an acquire that must not queue. */
+    int ONCE = 0;
+
+    /**
+     * Starts the store, whether or not its servers are up.
+     *
+     * @param owner describes this process to those who find its locks busy
+     */
+    void open(String owner, Listener listener);
+
+    /** Grants the claim if it is its turn. If not, queues it or keeps its place, unless the attempt is {@link #ONCE}. */
+    CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt);
+
+    /**
+     * Extends a holder's lease; any answer but a grant means that the lock is lost.
+     *
+     * @param retake whether to restore the holder on a server that has forgotten it
+     */
+    CompletableFuture<Answer> renew(Claim claim, long leaseMillis, long token, boolean retake);
+
+    /**
+     * Ends the claim, held or queued, and says whether it was held.
+     *
+     * @param lastToken the last token that local hand-offs counted up to, or 0
+     * @param lingerMillis how much longer the lock stays taken
+     */
+    CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis);
+
+    @Override
+    void close();
+
+    /** Hears what a store learns unasked. */
+    interface Listener {
+
+        /**
+         * A queued claim has been granted. The news may be late, repeated or lost.
+         *
+         * @param attempt the acquire that last kept the claim's place
+         * @param token the grant's token, or 0 if the claim must ask for it
+         */
+        void granted(long claimId, int attempt, long token);
+
+        /** Some {@link Tenure} has ended, or no longer vouches for its grants. */
+        void tenureChanged();
+    }
+}

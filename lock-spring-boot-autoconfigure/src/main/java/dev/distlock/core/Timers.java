@@ -1,0 +1,36 @@
+package dev.distlock.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timeout;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The one scheduler for all deadlines and renewals. A wheel, because nearly every timer is cancelled unused. */
+final class Timers {
+
+    private final HashedWheelTimer wheel =
+            new HashedWheelTimer(new DefaultThreadFactory("distlock-timer", true), 10, MILLISECONDS, 4096);
+
+    /** Runs a task, which must not block, after the delay. Null once stopped: nothing is left to time by then. */
+    @Nullable
+    Timeout after(long nanos, Runnable task) {
+        try {
+            return wheel.newTimeout(timeout -> task.run(), nanos, NANOSECONDS);
+        } catch (IllegalStateException stopped) {
+            return null;
+        }
+    }
+
+    static void cancel(@Nullable Timeout timer) {
+        if (timer != null) {
+            timer.cancel();
+        }
+    }
+
+    void stop() {
+        wheel.stop();
+    }
+}

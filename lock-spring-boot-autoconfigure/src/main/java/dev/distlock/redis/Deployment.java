@@ -1,0 +1,204 @@
+package dev.distlock.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.distlock.core.Claim;
+import dev.distlock.core.LockStore;
+import dev.distlock.core.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Takes each operation to the primary of its key. Any thread may open, submit and close; the rest, and all that it
+ * holds, belongs to the event loop.
+ */
+final class Deployment {
+
+    private static final Log log = LogFactory.getLog(RedisLockStore.class);
+    private static final int MOST_RESENDS = 4;
+
+    final RedisSettings settings;
+    final String clientId;
+    final LockStore.Listener listener;
+    final Connector connector;
+    final Topology topology;
+    final Keys keys;
+    final LockScript script;
+
+    private final Queue<Operation<?>> inbox = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean drainDue = new AtomicBoolean();
+    private final CompletableFuture<Boolean> firstContact = new CompletableFuture<>();
+    private volatile boolean closed;
+
+    private final Map<Server, Primary> primaries = new HashMap<>();
+    private final List<Reign> reigns = new ArrayList<>();
+    private final Set<String> warnings = new HashSet<>();
+    private final Set<Server> unreachable = new HashSet<>();
+    private boolean everReached;
+
+    Deployment(
+            RedisAddress address, RedisSettings settings, String clientId, String owner, LockStore.Listener listener) {
+        if (address.kind != RedisAddress.Kind.STANDALONE) {
+            throw new IllegalArgumentException("Locks need a single Redis primary. Set distributed-lock.redis.url.");
+        }
+        this.settings = settings;
+        this.clientId = clientId;
+        this.listener = listener;
+        this.connector = new Connector(address);
+        this.topology = new Topology.Standalone(Server.of(address.uris.get(0)));
+        this.keys = new Keys(settings.keyPrefix(), address.kind == RedisAddress.Kind.CLUSTER);
+        this.script = new LockScript(Claim.describe(owner, ""));
+    }
+
+    /** Waits for a first attempt to connect, so that loading Lettuce's classes does not use up a caller's wait time. */
+    void open() {
+        connector.loop.scheduleWithFixedDelay(this::tick, 0, Link.TICK.toMillis(), MILLISECONDS);
+        firstContact.completeOnTimeout(false, 5, SECONDS).join();
+    }
+
+    <T> CompletableFuture<T> submit(Operation<T> operation) {
+        inbox.add(operation);
+        try {
+            if (!closed && !drainDue.get() && drainDue.compareAndSet(false, true)) {
+                connector.loop.execute(this::drain);
+            }
+        } catch (RejectedExecutionException stopped) {
+            closed = true;
+        }
+        if (closed) {
+            failInbox();
+        }
+        return operation;
+    }
+
+    void close() {
+        if (!closed) {
+            connector
+                    .loop
+                    .submit(() -> {
+                        // Releases that are still here go out before the connections close.
+                        drain();
+                        closed = true;
+                        primaries.values().forEach(Primary::retire);
+                        primaries.clear();
+                    })
+                    .awaitUninterruptibly();
+            failInbox();
+            connector.close();
+        }
+    }
+
+    void resend(Operation<?> operation, StoreException otherwise) {
+        if (++operation.resent > MOST_RESENDS) {
+            operation.completeExceptionally(otherwise);
+        } else {
+            submit(operation);
+        }
+    }
+
+    Reign begin(long graceEndsAt, long provedAt) {
+        Reign reign = new Reign(settings.restartGrace(), graceEndsAt, provedAt);
+        reigns.add(reign);
+        return reign;
+    }
+
+    void end(Reign reign) {
+        reign.end();
+        listener.tenureChanged();
+    }
+
+    void onReached(Server server) {
+        everReached = true;
+        firstContact.complete(true);
+        if (unreachable.remove(server)) {
+            log.info("Redis at " + server + " is in reach again.");
+        }
+    }
+
+    StoreException onUnreachable(Server server, Throwable cause) {
+        StoreException failure = Failures.of(server, cause, everReached);
+        firstContact.complete(false);
+        if (!closed && unreachable.add(server)) {
+            log.warn(failure.getMessage());
+        }
+        return failure;
+    }
+
+    void warnOnce(String warning) {
+        if (warnings.add(warning)) {
+            log.warn(warning);
+        }
+    }
+
+    private void drain() {
+        drainDue.set(false);
+        for (Operation<?> operation; !closed && (operation = inbox.poll()) != null; ) {
+            operation.slot = keys.slotOf(operation.key);
+            Server server = topology.primaryOf(operation.slot);
+            if (server == null) {
+                operation.completeExceptionally(topology.problem());
+            } else {
+                primary(server).add(operation);
+            }
+        }
+        primaries.values().forEach(Primary::flush);
+    }
+
+    private Primary primary(Server server) {
+        return primaries.computeIfAbsent(server, key -> new Primary(this, key));
+    }
+
+    private void tick() {
+        try {
+            if (!closed) {
+                followTopology();
+                watchReigns();
+            }
+        } catch (RuntimeException e) {
+            // A periodic task that throws is never run again.
+            log.error("Keeping in touch with Redis failed.", e);
+        }
+    }
+
+    private void followTopology() {
+        topology.tick();
+        Set<Server> current = topology.primaries();
+        for (Server server : List.copyOf(primaries.keySet())) {
+            if (!current.contains(server)) {
+                unreachable.add(server);
+                primary(server).retire();
+                primaries.remove(server);
+                unreachable.remove(server);
+            }
+        }
+        current.forEach(server -> primary(server).keepInTouch());
+    }
+
+    private void watchReigns() {
+        long now = System.nanoTime();
+        for (Reign reign : reigns) {
+            if (reign.tickAndLapse(now)) {
+                listener.tenureChanged();
+            }
+        }
+        reigns.removeIf(Reign::isOver);
+    }
+
+    private void failInbox() {
+        for (Operation<?> operation; (operation = inbox.poll()) != null; ) {
+            operation.completeExceptionally(new StoreException("the application has shut down.", false, null));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.distlock.redis;
+
+import dev.distlock.core.StoreException;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.codec.StringCodec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps in touch with one primary: proves several times a second that it is still the same one, begins a new reign
+ * when it is not, and keeps operations until there is a connection to send them on. It belongs to the event loop.
+ */
+final class Primary extends Link<StatefulRedisConnection<String, String>> {
+
+    private static final Duration BEAT = Duration.ofMillis(250);
+
+    /** How recently the deployment must have named a primary for it to be asked for a new grant. */
+    private static final long CONFIRMATION = TimeUnit.SECONDS.toNanos(1);
+
+    private final Deployment deployment;
+    private final Server server;
+    private final WakeUps wakeUps;
+
+    private List<Operation<?>> pending = new ArrayList<>();
+    private @Nullable Session session;
+    private @Nullable Reign reign;
+    private String runId = "";
+    private String promotion = "";
+
+    /** The last time at which it is certain that no other server had taken this one's address. */
+    private long seenAt;
+
+    Primary(Deployment deployment, Server server) {
+        super(deployment.connector.loop, BEAT);
+        this.deployment = deployment;
+        this.server = server;
+        this.wakeUps = new WakeUps(deployment, server);
+    }
+
+    void add(Operation<?> operation) {
+        pending.add(operation);
+    }
+
+    void flush() {
+        if (session != null && reign != null && connection() != null && !pending.isEmpty()) {
+            boolean confirmed = System.nanoTime() - confirmedAt() < CONFIRMATION;
+            session.send(takePending(), reign, confirmed, wakeUps.isListening());
+        }
+    }
+
+    void keepInTouch() {
+        tick();
+        if (connection() != null) {
+            wakeUps.tick();
+        }
+        prove();
+    }
+
+    /** It is a primary no more, or the store is closing. */
+    void retire() {
+        if (reign != null) {
+            deployment.end(reign);
+        }
+        close();
+        wakeUps.close();
+        fail(new StoreException("Redis at " + server + " is no longer the primary. Try again shortly.", true, null));
+    }
+
+    @Override
+    CompletionStage<StatefulRedisConnection<String, String>> connect() {
+        return deployment.connector.client.connectAsync(StringCodec.UTF8, deployment.connector.uriOf(server));
+    }
+
+    @Override
+    CompletionStage<Runnable> beat(StatefulRedisConnection<String, String> connection, long askedAt, boolean first) {
+        RedisAsyncCommands<String, String> redis = connection.async();
+        CompletionStage<String> text = first
+                ? info(redis, "server").thenCombine(info(redis, "memory"), String::concat)
+                : info(redis, "server");
+        return text.thenCombine(info(redis, "replication"), String::concat).thenApply(all -> () -> {
+            ServerInfo info = ServerInfo.parse(all);
+            if (info.isReplica()) {
+                throw new StoreException(
+                        "Redis at " + server
+                                + " is a replica. Point spring.data.redis.* at the primary, or at Sentinel.",
+                        true,
+                        null);
+            }
+            recognise(info, askedAt, first);
+            if (first || session == null) {
+                session = new Session(deployment, this, server, connection);
+            }
+            session.acks.update(info);
+        });
+    }
+
+    @Override
+    void onUp() {
+        deployment.onReached(server);
+        wakeUps.tick();
+        flush();
+    }
+
+    @Override
+    void onDown(Throwable cause, long since) {
+        session = null;
+        wakeUps.drop(wakeUps.connection(), cause);
+        // Behind a plain address, a closed port may be a stale name for a primary that has moved.
+        if (Failures.isClosedPort(cause)
+                && deployment.topology.confirmedAt(server).isPresent()) {
+            seenAt = since;
+        }
+        fail(deployment.onUnreachable(server, cause));
+    }
+
+    private static CompletionStage<String> info(RedisAsyncCommands<String, String> redis, String section) {
+        return unlessRefused(redis.info(section)).thenApply(text -> text == null ? "" : text);
+    }
+
+    private void recognise(ServerInfo info, long askedAt, boolean newConnection) {
+        boolean anonymous = info.runId().isEmpty();
+        boolean promoted = !info.promotion().isEmpty();
+        boolean same = anonymous
+                ? !newConnection
+                : info.runId().equals(runId) && (!promoted || info.promotion().equals(promotion));
+        runId = info.runId();
+        promotion = info.promotion();
+        seenAt = askedAt;
+        if (reign == null || !same) {
+            // A server does not say when it was promoted, so that grace counts from when we first see it.
+            long age = anonymous || promoted ? 0 : TimeUnit.SECONDS.toNanos(info.leastUptimeSeconds());
+            succeed(System.nanoTime() - age + deployment.settings.restartGrace().toNanos());
+        }
+        prove();
+        if (anonymous) {
+            deployment.warnOnce("Redis refuses INFO, so each new connection is taken for a restart and waits out "
+                    + "restart-grace, and replica-acks: auto sees no replica. Allow INFO to avoid both.");
+        }
+        if (!info.evictionPolicy().isEmpty()) {
+            deployment.warnOnce(
+                    "Redis has maxmemory-policy " + info.evictionPolicy() + ", which can evict a held lock. "
+                            + "Set it to noeviction, or give locks a Redis of their own with distributed-lock.redis.url.");
+        }
+    }
+
+    private void succeed(long graceEndsAt) {
+        Reign old = reign;
+        reign = deployment.begin(graceEndsAt, provedAt());
+        if (old != null) {
+            deployment.end(old);
+        }
+    }
+
+    private void prove() {
+        if (reign != null) {
+            reign.prove(provedAt());
+        }
+    }
+
+    private long provedAt() {
+        long confirmedAt = confirmedAt();
+        return confirmedAt - seenAt < 0 ? confirmedAt : seenAt;
+    }
+
+    private long confirmedAt() {
+        return deployment.topology.confirmedAt(server).orElseGet(System::nanoTime);
+    }
+
+    private void fail(StoreException failure) {
+        takePending().forEach(operation -> operation.completeExceptionally(failure));
+    }
+
+    private List<Operation<?>> takePending() {
+        List<Operation<?>> taken = pending;
+        pending = new ArrayList<>();
+        return taken;
+    }
+}

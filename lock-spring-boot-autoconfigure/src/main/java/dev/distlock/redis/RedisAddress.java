@@ -1,0 +1,115 @@
+package dev.distlock.redis;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.resource.ClientResources;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisNode;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.RedisCredentialsProviderFactory;
+
+/**
+ * Where a Redis deployment is and how to log in to it. The store makes its own connections from this, because a lock
+ * needs other time-outs than the application's client has.
+ */
+public final class RedisAddress {
+
+    enum Kind {
+        STANDALONE,
+        SENTINEL,
+        CLUSTER
+    }
+
+    final Kind kind;
+
+    /** The one server, the Sentinels' group, or the cluster's seeds. */
+    final List<RedisURI> uris;
+
+    final ClientOptions options;
+    final @Nullable ClientResources resources;
+
+    private RedisAddress(Kind kind, List<RedisURI> uris, ClientOptions options, @Nullable ClientResources resources) {
+        this.kind = kind;
+        this.uris = uris;
+        this.options = options;
+        this.resources = resources;
+    }
+
+    public static RedisAddress of(String url) {
+        RedisURI uri = RedisURI.create(url);
+        Kind kind = uri.getSentinels().isEmpty() ? Kind.STANDALONE : Kind.SENTINEL;
+        return new RedisAddress(kind, List.of(uri), ClientOptions.create(), null);
+    }
+
+    /** Copies the factory's servers, credentials, TLS settings and database. */
+    public static RedisAddress of(LettuceConnectionFactory factory) {
+        LettuceClientConfiguration client = factory.getClientConfiguration();
+        // The factory has no getter for a fixed primary with replicas, and its other getters then say localhost.
+        RedisConfiguration servers =
+                new DirectFieldAccessor(factory).getPropertyValue("configuration") instanceof RedisConfiguration given
+                        ? given
+                        : factory.getStandaloneConfiguration();
+        Kind kind = factory.isClusterAware()
+                ? Kind.CLUSTER
+                : factory.isRedisSentinelAware() ? Kind.SENTINEL : Kind.STANDALONE;
+        RedisCredentialsProviderFactory credentials =
+                client.getRedisCredentialsProviderFactory().orElseGet(() -> new RedisCredentialsProviderFactory() {});
+        List<RedisURI> uris = locate(servers, factory, credentials);
+        for (RedisURI uri : uris) {
+            var login = credentials.createCredentialsProvider(servers);
+            if (login != null) {
+                uri.setCredentialsProvider(login);
+            }
+            uri.setDatabase(factory.getDatabase());
+            client.getClientName().ifPresent(uri::setClientName);
+            secure(uri, client);
+            uri.getSentinels().forEach(sentinel -> secure(sentinel, client));
+        }
+        return new RedisAddress(
+                kind,
+                uris,
+                client.getClientOptions().orElseGet(ClientOptions::create),
+                client.getClientResources().orElse(null));
+    }
+
+    private static List<RedisURI> locate(
+            RedisConfiguration servers, LettuceConnectionFactory factory, RedisCredentialsProviderFactory credentials) {
+        if (servers instanceof RedisConfiguration.ClusterConfiguration cluster) {
+            return cluster.getClusterNodes().stream()
+                    .map(node -> RedisURI.create(node.getRequiredHost(), node.getRequiredPort()))
+                    .toList();
+        }
+        if (servers instanceof RedisSentinelConfiguration group) {
+            RedisURI.Builder uri = RedisURI.builder()
+                    .withSentinelMasterId(
+                            Objects.requireNonNull(group.getMaster()).getName());
+            for (RedisNode node : group.getSentinels()) {
+                RedisURI sentinel = RedisURI.create(node.getRequiredHost(), node.getRequiredPort());
+                sentinel.setCredentialsProvider(credentials.createSentinelCredentialsProvider(group));
+                uri.withSentinel(sentinel);
+            }
+            return List.of(uri.build());
+        }
+        if (servers instanceof RedisConfiguration.DomainSocketConfiguration socket) {
+            return List.of(RedisURI.Builder.socket(socket.getSocket()).build());
+        }
+        if (servers instanceof RedisStaticMasterReplicaConfiguration fixed) {
+            var primary = fixed.getNodes().get(0);
+            return List.of(RedisURI.create(primary.getHostName(), primary.getPort()));
+        }
+        return List.of(RedisURI.create(factory.getHostName(), factory.getPort()));
+    }
+
+    private static void secure(RedisURI uri, LettuceClientConfiguration client) {
+        uri.setSsl(client.isUseSsl());
+        uri.setVerifyPeer(client.getVerifyMode());
+        uri.setStartTls(client.isStartTls());
+    }
+}

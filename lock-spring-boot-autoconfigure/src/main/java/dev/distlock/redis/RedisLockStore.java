@@ -1,0 +1,71 @@
+package dev.distlock.redis;
+
+import dev.distlock.core.Answer;
+import dev.distlock.core.Claim;
+import dev.distlock.core.LockStore;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps locks on one Redis deployment, by putting each request into the words of {@code locks.lua}. */
+public final class RedisLockStore implements LockStore {
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final RedisAddress address;
+    private final RedisSettings settings;
+    private final String clientId;
+    private volatile @Nullable Deployment deployment;
+
+    public RedisLockStore(RedisAddress address, RedisSettings settings) {
+        this.address = address;
+        this.settings = settings;
+        byte[] id = new byte[9];
+        RANDOM.nextBytes(id);
+        this.clientId = Base64.getUrlEncoder().encodeToString(id);
+    }
+
+    @Override
+    public void open(String owner, Listener listener) {
+        deployment = new Deployment(address, settings, clientId, owner, listener);
+        deployment().open();
+    }
+
+    @Override
+    public CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt) {
+        String terms = "a " + claim.permits() + " " + leaseMillis + " " + attempt;
+        return deployment().submit(new Operation.Grant(key(claim), terms, id(claim), claim.thread(), true));
+    }
+
+    @Override
+    public CompletableFuture<Answer> renew(Claim claim, long leaseMillis, long token, boolean retake) {
+        String terms = "n " + claim.permits() + " " + leaseMillis + (retake ? " 1" : " 0");
+        return deployment()
+                .submit(new Operation.Grant(key(claim), terms, id(claim), token + " " + claim.thread(), false));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
+        String terms = "r 0 " + lingerMillis + " 0";
+        return deployment().submit(new Operation.Release(key(claim), terms, id(claim), Long.toString(lastToken)));
+    }
+
+    @Override
+    public void close() {
+        deployment().close();
+    }
+
+    private byte[] key(Claim claim) {
+        return deployment().keys.lock(claim.name());
+    }
+
+    private String id(Claim claim) {
+        return clientId + ":" + claim.id();
+    }
+
+    private Deployment deployment() {
+        return Objects.requireNonNull(deployment, "The store is not open");
+    }
+}

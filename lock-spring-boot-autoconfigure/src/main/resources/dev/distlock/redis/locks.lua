@@ -1,0 +1,334 @@
+-- The state machine of every kind of lock. One call runs a batch of operations, each safe to replay.
+--
+-- KEYS     one lock for each operation, then the token counter, which a batch with no acquire may leave out.
+-- ARGV     the number of operations, the caller's description, how long a place lasts (ms; 0 while waiters must
+--          not be granted), and for each operation:
+--            'a <permits> <lease> <attempt>'  <claim>  <thread>           acquire; attempt 0 does not queue
+--            'n <permits> <lease> <retake>'   <claim>  <token> <thread>   renew
+--            'r 0 <linger> 0'                 <claim>  <last token or 0>  release
+--          A claim is '<client>:<number>'. Permits are 0 for a shared claim.
+-- Replies  acquire  the token, negated if the holder may not count up from it,
+--                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>}
+--          renew    the token, or 0 if the lock is lost
+--          release  1 if the claim held the lock, else 0
+--          any      {'error', <message>}
+-- Sends    '<number> <attempt> <token or 0>;' for each grant to a waiter, on the channel 'distlock:<client>'
+--
+-- A lock is one hash. Times are milliseconds on this server's clock, and '-' stands for no claim.
+--   distlock          '1 <permits> <holders> <soonest expiry> <last expiry> <head> <tail> <newest holder>'
+--   <claim>           'h <expiry> <token> <since> <who>'                      a holder
+--                     'w <expiry> <permits> <lease> <attempt> <since> <who>'  a waiter
+--   '<'.. and '>'..   the claims before and after a waiter in the queue
+
+local call, format, match, tonumber = redis.call, string.format, string.match, tonumber
+local min, max = math.min, math.max
+
+local STATE, NONE = 'distlock', '-'
+local count, caller, place = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3])
+local counter = KEYS[count + 1]
+local granting = counter and place > 0
+
+local time = call('TIME')
+local micros = time[1] * 1000000 + time[2]
+local now = math.floor(micros / 1000)
+local sinceAndCaller = format(' %d ', now) .. caller
+
+-- Tokens
+
+local top -- the highest token so far, read when first needed
+local function raise(token)
+  top = counter and max(top or tonumber(call('GET', counter)) or 0, token)
+end
+
+local function nextToken()
+  raise(micros - 1)
+  top = top + 1
+  return top
+end
+
+-- A holder counts up by one a microsecond at most, so the clock clears its tokens, unless they began ahead of it.
+local function hasSpares(token)
+  return token < micros + 10000
+end
+
+-- The hash
+
+local function isHolder(entry)
+  return entry and entry:byte() == 104
+end
+
+local function expiryOf(entry)
+  return tonumber(match(entry, '%d+'))
+end
+
+local function dropExpiredHolders(lock)
+  local fields = call('HGETALL', lock.key)
+  lock.holders, lock.soonest = 0, lock.last
+  for i = 1, #fields, 2 do
+    if match(fields[i + 1], '^h ') then
+      local expiry = expiryOf(fields[i + 1])
+      if expiry <= now then
+        call('HDEL', lock.key, fields[i])
+      else
+        lock.holders, lock.soonest, lock.newest = lock.holders + 1, min(lock.soonest, expiry), fields[i]
+      end
+    end
+  end
+end
+
+local function read(key, claim)
+  local fields = redis.pcall('HMGET', key, STATE, claim)
+  if fields.err and not match(fields.err, 'WRONGTYPE') then
+    error(fields)
+  end
+  return fields[1], fields[2]
+end
+
+-- Gives the lock and the claim's entry in it, or nothing for a key that someone else made.
+local function open(key, state, entry)
+  if not state and call('EXISTS', key) == 1 then
+    return
+  end
+  local permits, holders, soonest, last, head, tail, newest =
+    match(state or '1 1 0 0 0 - - -', '^1 (%d+) (%d+) (%d+) (%d+) (%S+) (%S+) (%S+)$')
+  if not permits then
+    return
+  end
+  last = tonumber(last)
+  local lock = {
+    key = key, state = state, ttl = last, last = last, head = head, tail = tail, newest = newest,
+    permits = tonumber(permits), holders = tonumber(holders), soonest = tonumber(soonest),
+  }
+  if lock.holders > 0 and lock.soonest <= now then
+    dropExpiredHolders(lock)
+    if isHolder(entry) and expiryOf(entry) <= now then
+      entry = nil
+    end
+  end
+  return lock, entry
+end
+
+local function save(lock)
+  if lock.holders == 0 and lock.head == NONE then
+    if lock.state then
+      call('DEL', lock.key)
+    end
+    return
+  end
+  local state = format('1 %d %d %d %d %s %s %s',
+    lock.permits, lock.holders, lock.soonest, lock.last, lock.head, lock.tail, lock.newest)
+  if state ~= lock.state then
+    call('HSET', lock.key, STATE, state)
+  end
+  if lock.last ~= lock.ttl then
+    call('PEXPIREAT', lock.key, lock.last)
+  end
+end
+
+-- Holders
+
+local function fits(lock, permits)
+  return lock.holders == 0 or (permits == lock.permits and (permits == 0 or lock.holders < permits))
+end
+
+local function setExpiry(lock, claim, expiry, details)
+  call('HSET', lock.key, claim, format('h %d ', expiry) .. details)
+  lock.soonest = lock.holders == 1 and expiry or min(lock.soonest, expiry)
+  lock.last = lock.holders == 1 and lock.head == NONE and expiry or max(lock.last, expiry)
+end
+
+local function addHolder(lock, claim, permits, expiry, token, sinceAndWho)
+  lock.permits, lock.holders, lock.newest = permits, lock.holders + 1, claim
+  setExpiry(lock, claim, expiry, format('%d', token) .. sinceAndWho)
+end
+
+local function detailsOf(holder)
+  return match(holder, '^h %d+ (.*)')
+end
+
+-- The queue
+
+local function link(lock, claim)
+  if lock.head == NONE then
+    lock.head = claim
+  else
+    call('HSET', lock.key, '>' .. lock.tail, claim, '<' .. claim, lock.tail)
+  end
+  lock.tail = claim
+end
+
+local function unlink(lock, claim)
+  local key, before, after = lock.key, '<' .. claim, '>' .. claim
+  local links = call('HMGET', key, before, after)
+  call('HDEL', key, claim, before, after)
+  if claim == lock.head then
+    -- The new head keeps its stale link backwards, which is never followed.
+    lock.head = links[2] or NONE
+    lock.tail = links[2] and lock.tail or NONE
+  elseif links[2] then
+    call('HSET', key, '>' .. links[1], links[2], '<' .. links[2], links[1])
+  else
+    call('HDEL', key, '>' .. links[1])
+    lock.tail = links[1]
+  end
+end
+
+local news = {}
+
+-- Grants the head of the queue for as long as it fits, but leaves the asking claim to take its own turn.
+-- Such a grant ends with the waiter's place, so any number of dead waiters cost the time of one place.
+local function admit(lock, asking)
+  while granting and lock.head ~= NONE and lock.head ~= asking and not (lock.holders > 0 and lock.permits == 1) do
+    local claim = lock.head
+    local expiry, permits, lease, attempt, who =
+      match(call('HGET', lock.key, claim), '^w (%d+) (%d+) (%d+) (%d+) %d+ (.*)')
+    expiry, permits = min(tonumber(expiry), now + lease), tonumber(permits)
+    if expiry > now and not fits(lock, permits) then
+      return
+    end
+    unlink(lock, claim)
+    if expiry > now then
+      local token = nextToken()
+      addHolder(lock, claim, permits, expiry, token, format(' %d ', now) .. who)
+      local client, number = match(claim, '(.*):(.*)')
+      news[client] = news[client] or {}
+      table.insert(news[client], format('%s %s %d;', number, attempt, hasSpares(token) and token or 0))
+    end
+  end
+end
+
+local function wait(lock, terms, claim, entry, thread)
+  if terms.option > 0 then
+    local expiry = now + place
+    local sinceAndWho = entry and match(entry, '^w %d+ %d+ %d+ %d+( .*)') or sinceAndCaller .. thread
+    call('HSET', lock.key, claim, format('w %d %d %d %d', expiry, terms.permits, terms.time, terms.option) .. sinceAndWho)
+    lock.last = max(lock.last, expiry)
+    if not entry then
+      link(lock, claim)
+    end
+  end
+  local holder = call('HGET', lock.key, lock.newest)
+  local who = isHolder(holder) and match(holder, '^h %d+ %d+ %d+ (.*)') or 'another holder'
+  return { 'busy', max(lock.soonest - now, 0) + 1, lock.holders > 1 and who .. ' and others' or who }
+end
+
+-- Operations
+
+local function acquire(key, terms, claim, thread)
+  if call('EXISTS', key) == 0 then
+    -- What the general path would write for a free lock, in the fewest steps.
+    local token, expiry = nextToken(), now + terms.time
+    if not terms.state then
+      terms.expiry = format('%d', expiry)
+      terms.state = format('1 %d 1 %d %d - - ', terms.permits, expiry, expiry)
+    end
+    call('HSET', key, STATE, terms.state .. claim,
+      claim, 'h ' .. terms.expiry .. format(' %d', token) .. sinceAndCaller .. thread)
+    call('PEXPIREAT', key, terms.expiry)
+    return hasSpares(token) and token or -token
+  end
+  local lock, entry = open(key, read(key, claim))
+  if not lock then
+    return { 'busy', 100, 'another program (the key is not in the format of this library)' }
+  end
+  admit(lock, claim)
+  local token, refusal
+  if isHolder(entry) then
+    token = tonumber(match(entry, '^h %d+ (%d+)'))
+    setExpiry(lock, claim, now + terms.time, detailsOf(entry))
+  elseif lock.holders > 0 and max(lock.permits, 1) ~= max(terms.permits, 1) then
+    refusal = { 'permits', max(lock.permits, 1) }
+  elseif (lock.head == NONE or lock.head == claim) and fits(lock, terms.permits) then
+    if entry then
+      unlink(lock, claim)
+    end
+    token = nextToken()
+    addHolder(lock, claim, terms.permits, now + terms.time, token, sinceAndCaller .. thread)
+    admit(lock)
+  else
+    refusal = wait(lock, terms, claim, entry, thread)
+  end
+  save(lock)
+  return refusal or hasSpares(token) and token or -token
+end
+
+local function renew(key, terms, claim, tokenAndThread)
+  local lock, entry = open(key, read(key, claim))
+  if not lock then
+    return 0
+  end
+  local digits, thread = match(tokenAndThread, '^(%d+) (.*)')
+  local token = tonumber(digits)
+  if isHolder(entry) then
+    -- A full server refuses a script's first write if that needs memory, but none after it.
+    call('PEXPIREAT', key, lock.last)
+    setExpiry(lock, claim, now + terms.time, digits .. match(entry, '^h %d+ %d+( %d+ )') .. caller .. thread)
+  elseif terms.option == 1 and fits(lock, terms.permits) then
+    if entry then
+      unlink(lock, claim)
+    end
+    addHolder(lock, claim, terms.permits, now + terms.time, token, sinceAndCaller .. thread)
+    raise(token)
+  else
+    token = 0
+  end
+  save(lock)
+  return token
+end
+
+local function release(key, terms, claim, lastToken)
+  if lastToken ~= '0' then
+    raise(tonumber(lastToken))
+  end
+  local state, entry = read(key, claim)
+  if not entry then
+    return 0
+  end
+  if terms.time == 0 and match(state, '^1 %d+ 1 %d+ %d+ %- ') and expiryOf(entry) > now then
+    return call('DEL', key)
+  end
+  local lock
+  lock, entry = open(key, state, entry)
+  local held = isHolder(entry)
+  if held and terms.time > 0 then
+    call('PEXPIREAT', key, lock.last)
+    setExpiry(lock, claim, now + terms.time, detailsOf(entry))
+  elseif held then
+    call('HDEL', key, claim)
+    lock.holders = lock.holders - 1
+  elseif entry then
+    unlink(lock, claim)
+  end
+  admit(lock)
+  save(lock)
+  return held and 1 or 0
+end
+
+-- The batch
+
+local operations = { a = acquire, n = renew, r = release }
+local parsed, replies = {}, {}
+for i = 1, count do
+  local text = ARGV[3 * i + 1]
+  local terms = parsed[text]
+  if not terms then
+    local verb, permits, millis, option = match(text, '(.) (%d+) (%d+) (%d+)')
+    terms = { run = operations[verb], permits = tonumber(permits), time = tonumber(millis), option = tonumber(option) }
+    parsed[text] = terms
+  end
+  local ok, reply = pcall(terms.run, KEYS[i], terms, ARGV[3 * i + 2], ARGV[3 * i + 3])
+  replies[i] = ok and reply or { 'error', type(reply) == 'table' and reply.err or tostring(reply) }
+end
+
+if top then
+  -- A full server refuses this only if nothing was written, and then each operation has its own answer.
+  local reply = redis.pcall('SET', counter, format('%d', top))
+  if reply.err and not match(reply.err, 'OOM') then
+    return reply
+  end
+end
+for client, grants in pairs(news) do
+  -- Only a hint: waiters also ask, so a server may forbid it.
+  redis.pcall('PUBLISH', 'distlock:' .. client, table.concat(grants))
+end
+return replies
