@@ -14,6 +14,11 @@ final class Timers {
     private final HashedWheelTimer wheel =
             new HashedWheelTimer(new DefaultThreadFactory("distlock-timer", true), 10, MILLISECONDS, 4096);
 
+    Timers() {
+        // Left to start on first use, it would swallow that caller's interrupt.
+        wheel.start();
+    }
+
     /** Runs a task, which must not block, after the delay. Null once stopped: nothing is left to time by then. */
     @Nullable
     Timeout after(long nanos, Runnable task) {
