@@ -1,0 +1,14 @@
+package dev.distlock.aop;
+
+import org.jspecify.annotations.Nullable;
+
+/** One intercepted call, whether it came through the aspect or the advisor. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every call.
+record Call(Object proxy, Object target, @Nullable Object[] args, Body body) {
+
+    /** The rest of the advice, and then the method. */
+    interface Body {
+        @Nullable
+        Object proceed() throws Throwable;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.distlock.aop;
+
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Gathers mistakes, so that one failed start shows them all. */
+final class Findings {
+
+    private final SortedSet<String> lines = new TreeSet<>();
+
+    void add(Object place, String problem) {
+        lines.add(place + ": " + problem);
+    }
+
+    void gather(Runnable check) {
+        try {
+            check.run();
+        } catch (InvalidLockAnnotationException e) {
+            lines.addAll(e.findings());
+        }
+    }
+
+    void throwIfAny() {
+        if (!lines.isEmpty()) {
+            throw new InvalidLockAnnotationException(List.copyOf(lines));
+        }
+    }
+}

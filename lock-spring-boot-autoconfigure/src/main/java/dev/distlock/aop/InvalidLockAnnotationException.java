@@ -1,0 +1,20 @@
+package dev.distlock.aop;
+
+import java.util.List;
+
+/** Annotations that cannot do what they say. Each finding names its method and the cure. */
+final class InvalidLockAnnotationException extends IllegalStateException {
+
+    private static final long serialVersionUID = 1L;
+
+    private final List<String> findings;
+
+    InvalidLockAnnotationException(List<String> findings) {
+        super("@DistributedLock cannot work as it is written:\n\n  - " + String.join("\n  - ", findings));
+        this.findings = findings;
+    }
+
+    List<String> findings() {
+        return findings;
+    }
+}

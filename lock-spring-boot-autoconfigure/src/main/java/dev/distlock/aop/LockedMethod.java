@@ -1,0 +1,83 @@
+package dev.distlock.aop;
+
+import dev.distlock.DistributedLock;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ConcurrentReferenceHashMap;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * A bean's method that asks for a lock, wherever in its hierarchy the annotation stands.
+ *
+ * @param type the bean's class
+ * @param method the method that runs
+ * @param declaration the nearest method that carries the annotations: the same one, or one that it overrides
+ */
+record LockedMethod(Class<?> type, Method method, Method declaration, List<DistributedLock> annotations) {
+
+    private static final Map<Class<?>, Map<Method, LockedMethod>> BY_CLASS = new ConcurrentReferenceHashMap<>();
+
+    static Collection<LockedMethod> allOf(Class<?> beanClass) {
+        return index(beanClass).values();
+    }
+
+    static Optional<LockedMethod> find(Method invoked, Class<?> beanClass) {
+        Method method = AopUtils.getMostSpecificMethod(invoked, beanClass);
+        return Optional.ofNullable(index(beanClass).get(method));
+    }
+
+    private static Map<Method, LockedMethod> index(Class<?> beanClass) {
+        return BY_CLASS.computeIfAbsent(ClassUtils.getUserClass(beanClass), LockedMethod::scan);
+    }
+
+    // Starts from the class, not from each method: an inherited method may implement an interface that the class
+    // which declares it has never heard of.
+    private static Map<Method, LockedMethod> scan(Class<?> type) {
+        Map<Method, LockedMethod> found = new LinkedHashMap<>();
+        ReflectionUtils.MethodCallback collect = declaration -> {
+            List<DistributedLock> annotations = MergedAnnotations.from(declaration).stream(DistributedLock.class)
+                    .map(MergedAnnotation::synthesize)
+                    .distinct()
+                    .toList();
+            if (!annotations.isEmpty()) {
+                Method method = AopUtils.getMostSpecificMethod(declaration, type);
+                found.putIfAbsent(method, new LockedMethod(type, method, declaration, annotations));
+            }
+        };
+        ReflectionUtils.MethodFilter annotated =
+                ReflectionUtils.USER_DECLARED_METHODS.and(method -> method.getDeclaredAnnotations().length > 0);
+        ReflectionUtils.doWithMethods(type, collect, annotated);
+        for (Class<?> contract : ClassUtils.getAllInterfacesForClassAsSet(type)) {
+            ReflectionUtils.doWithMethods(contract, collect, annotated);
+        }
+        return found;
+    }
+
+    /** {@code <class>#<method>}, and the same in every JVM, which the name of a generated class is not. */
+    String qualifiedName() {
+        Class<?> owner = Proxy.isProxyClass(type) || type.isSynthetic() ? declaration.getDeclaringClass() : type;
+        return owner.getName() + "#" + method.getName();
+    }
+
+    String parameterList() {
+        return Arrays.stream(method.getParameterTypes())
+                .map(Class::getSimpleName)
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    @Override
+    public String toString() {
+        return qualifiedName() + parameterList();
+    }
+}

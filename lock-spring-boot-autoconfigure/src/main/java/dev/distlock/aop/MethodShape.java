@@ -1,0 +1,65 @@
+package dev.distlock.aop;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.ResolvableType;
+
+/** Finds what about a method's signature would let its work run without the lock. */
+final class MethodShape {
+
+    private MethodShape() {}
+
+    static List<String> problemsOf(LockedMethod locked) {
+        Method method = locked.method();
+        List<String> problems = new ArrayList<>();
+        if (!isInterceptable(method, locked.type())) {
+            problems.add("It is " + obstacle(method) + ", so no proxy can intercept it and it would run unlocked. "
+                    + "Make it a public instance method that is not final, and call it from another bean.");
+        }
+        if (KotlinDetector.isSuspendingFunction(method) || isAsync(returnType(method, locked.type()))) {
+            problems.add("It returns a future or a reactive type, or suspends, so its work could outlive the lock. "
+                    + "Lock a method that does the work before it returns, or use LockTemplate.acquireAsync.");
+        }
+        if (locked.annotations().size() > 1) {
+            problems.add("It asks for several locks, and only one would be taken. "
+                    + "Keep one annotation, and take the others with LockTemplate.");
+        }
+        return problems;
+    }
+
+    /** Whether a proxy for a bean of this type can override the method. */
+    static boolean isInterceptable(Method method, Class<?> type) {
+        int modifiers = method.getModifiers();
+        if (Modifier.isPrivate(modifiers) || Modifier.isStatic(modifiers)) {
+            return false;
+        }
+        if (Modifier.isFinal(modifiers)) {
+            // Such a bean is proxied by its interfaces, and all its methods are final.
+            return Proxy.isProxyClass(type);
+        }
+        return Modifier.isPublic(modifiers)
+                || Modifier.isProtected(modifiers)
+                || method.getDeclaringClass().getPackageName().equals(type.getPackageName());
+    }
+
+    /** With the type variables that the bean's class fills in. */
+    static Class<?> returnType(Method method, Class<?> type) {
+        return ResolvableType.forMethodReturnType(method, type).resolve(method.getReturnType());
+    }
+
+    private static String obstacle(Method method) {
+        int modifiers = method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
+        return modifiers != 0 ? Modifier.toString(modifiers) : "package-private in another package";
+    }
+
+    private static boolean isAsync(Class<?> type) {
+        return Future.class.isAssignableFrom(type)
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
+    }
+}
