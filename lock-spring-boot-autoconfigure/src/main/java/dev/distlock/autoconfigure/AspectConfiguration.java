@@ -1,0 +1,53 @@
+package dev.distlock.autoconfigure;
+
+import dev.distlock.LockTemplate;
+import dev.distlock.aop.DistributedLockAdvisor;
+import dev.distlock.aop.DistributedLockAspect;
+import dev.distlock.aop.LockOperationSource;
+import dev.distlock.aop.LockedBeanCheck;
+import dev.distlock.aop.LockedBeanDependencies;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.EnableAspectJAutoProxy;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
+
+/** Makes the annotation work, even where {@code spring.aop.auto=false} would leave its methods unlocked. */
+@Configuration(proxyBeanMethods = false)
+@EnableAspectJAutoProxy
+class AspectConfiguration {
+
+    @Bean
+    @Lazy(false) // Its first use may come during shutdown, when no bean can be made.
+    @ConditionalOnMissingBean
+    DistributedLockAspect distlockAspect(LockTemplate locks, LockOperationSource operations) {
+        return new DistributedLockAspect(locks, operations);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static DistributedLockAdvisor distlockAdvisor(BeanFactory beans) {
+        return new DistributedLockAdvisor(beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static LockOperationSource distlockOperationSource(ApplicationContext context) {
+        return new LockOperationSource(context);
+    }
+
+    @Bean
+    static LockedBeanCheck distlockBeanCheck(LockOperationSource operations) {
+        return LockedBeanCheck.parsingInto(operations);
+    }
+
+    @Bean
+    static LockedBeanDependencies distlockBeanDependencies(ConfigurableListableBeanFactory beans) {
+        return new LockedBeanDependencies(beans);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.distlock.autoconfigure;
+
+import dev.distlock.LockRegistry;
+import dev.distlock.LockTemplate;
+import dev.distlock.RedisLockRegistry;
+import dev.distlock.core.LockEngine;
+import dev.distlock.core.LockStore;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.transaction.ConfigurableTransactionManager;
+
+/** The engine, and the beans through which an application reaches it. */
+@Configuration(proxyBeanMethods = false)
+class EngineConfiguration {
+
+    @Bean
+    EngineLifecycle distlockLifecycle(LockStore store, DistributedLockProperties properties, Environment environment) {
+        String application = environment.getProperty("spring.application.name", "application");
+        return new EngineLifecycle(new LockEngine(store, properties.lockSettings(application)));
+    }
+
+    @Bean(destroyMethod = "") // The lifecycle closes it.
+    @ConditionalOnMissingBean
+    LockTemplate distlockTemplate(EngineLifecycle lifecycle) {
+        return lifecycle.engine();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(LockRegistry.class)
+    RedisLockRegistry distlockRegistry(EngineLifecycle lifecycle) {
+        return new RedisLockRegistry(lifecycle.engine());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConfigurableTransactionManager.class)
+    static class Transactions {
+
+        private Transactions() {}
+
+        @Bean
+        static CommitGuardInstaller distlockCommitGuardInstaller() {
+            return new CommitGuardInstaller();
+        }
+    }
+}
