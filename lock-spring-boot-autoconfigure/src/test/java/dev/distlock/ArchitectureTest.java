@@ -1,0 +1,81 @@
+package dev.distlock;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** A call goes one way: aspect, template, core, store. */
+class ArchitectureTest {
+
+    private static final String API = "dev.distlock";
+    private static final String CORE = "dev.distlock.core..";
+    private static final String REDIS = "dev.distlock.redis..";
+    private static final String AOP = "dev.distlock.aop..";
+    private static final String WIRING = "dev.distlock.autoconfigure..";
+
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/harness/"))
+            .importPackages(API);
+
+    @Test
+    void onlyTheHandleAndTheRegistryReachFromTheApiIntoTheCore() {
+        noClasses()
+                .that(resideInAPackage(API)
+                        .and(DescribedPredicate.not(belongToAnyOf(LockHandle.class, RedisLockRegistry.class))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(CORE)
+                .check(SOURCE);
+    }
+
+    @Test
+    void theApiAndTheCoreKnowNoRedis() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(API, CORE)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(REDIS, "io.lettuce..", "org.springframework.data..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void theApiTheCoreAndTheStoreKnowNoAop() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(API, CORE, REDIS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(AOP, "org.aspectj..", "org.aopalliance..", "org.springframework.aop..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void theAspectKnowsOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage(AOP)
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage("dev.distlock.*..").and(DescribedPredicate.not(resideInAPackage(AOP))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void nothingDependsOnTheWiring() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(WIRING)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(WIRING)
+                .check(SOURCE);
+    }
+}

@@ -1,0 +1,232 @@
+package dev.distlock.aop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import dev.distlock.DistributedLock;
+import dev.distlock.OnBusy;
+import dev.distlock.autoconfigure.TestApplication;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.MapPropertySource;
+import reactor.core.publisher.Mono;
+
+class StartUpCheckTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            unparsable     | does not parse as SpEL
+            template       | placeholders go in name
+            misspelt       | #uid is no parameter of the method. Use #id
+            beyondTheLast  | #p1 is no parameter
+            bareWord       | Write #id
+            unknownBean    | no bean @nobody
+            badCondition   | condition = "#other > 1"
+            badWait        | is no duration
+            negativeWait   | cannot be negative
+            shortLease     | from 100ms
+            unsetProperty  | Set the property
+            noFallback     | Declare void missing(long)
+            wrongResult    | Declare String other(long)
+            ownFallback    | no other method
+            skipAndFall    | both skip and fall back
+            skipAValue     | no String to return
+            hidden         | It is private
+            fixed          | It is final
+            shared         | It is static
+            future         | could outlive the lock
+            stage          | could outlive the lock
+            mono           | could outlive the lock
+            flow           | could outlive the lock
+            twice          | several locks
+            """)
+    void aMistakeStopsTheStartAndNamesItsMethodAndCure(String method, String cure) {
+        TestApplication.runner()
+                .withBean(Mistakes.class)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .satisfies(failure -> assertThat(failure.getMessage().lines())
+                                .anySatisfy(line -> assertThat(line).contains("Mistakes#" + method + "(", cure))));
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void oneReportShowsTheMistakesOfAllBeansEvenLazyOnes(CapturedOutput output) {
+        assertThatException()
+                .isThrownBy(() -> TestApplication.launcher(Mistakes.class, OnTheClass.class)
+                        .lazyInitialization(true)
+                        .run());
+        assertThat(output)
+                .contains(
+                        "APPLICATION FAILED TO START",
+                        "Mistakes#misspelt",
+                        "Mistakes#hidden",
+                        "OnTheClass: An annotation on the class locks nothing");
+    }
+
+    @Test
+    void aClassThatItsDefinitionHidesIsCheckedToo() {
+        TestApplication.runner()
+                .withUserConfiguration(Disguised.class)
+                .run(context -> assertThat(context).getFailure().hasMessageContaining("Mistakes#hidden"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"5s", "5S", "PT5S", "pt5s", " 5s ", "5000ms", "5000", "+1m"})
+    void everyOrdinarySpellingOfADurationIsAccepted(String duration) {
+        TestApplication.runner()
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new MapPropertySource("untrimmed", Map.of("time", duration))))
+                .withBean(Sound.class)
+                .run(context -> assertThat(context.getBean(Sound.class).timed()).isBetween(3000L, 60_000L));
+    }
+
+    @Test
+    void wordsWithAScopeOfTheirOwnAreNoMistakes() {
+        TestApplication.runner()
+                .withPropertyValues("time=5s")
+                .withBean(Sound.class)
+                .run(context -> assertThat(context.getBean(Sound.class).scoped(List.of("", "b"), Map.of("id", "7")))
+                        .isEqualTo("b-7"));
+    }
+
+    @Test
+    void aClassWithoutParameterNamesIsToldOfTheCompilerFlag() throws Exception {
+        // The JDK is compiled without -parameters.
+        var apply = Function.class.getMethod("apply", Object.class);
+        Parameters parameters = new Parameters(new LockedMethod(Function.class, apply, apply, List.of()));
+        parameters.require("p0");
+        assertThatException().isThrownBy(() -> parameters.require("t")).withMessageContaining("-parameters");
+    }
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @DistributedLock(name = "composed")
+    @interface Composed {}
+
+    @Composed
+    static class OnTheClass {}
+
+    static class Disguised {
+        @Bean
+        Object mistakes() {
+            return new Mistakes();
+        }
+    }
+
+    static class Sound {
+        @DistributedLock(name = "timed", waitTime = "${time}", leaseTime = "${time}")
+        long timed() {
+            return TestApplication.REDIS.commands().pttl("lock:timed");
+        }
+
+        @DistributedLock(key = "#words.^[!empty] + '-' + #ids[id]")
+        String scoped(List<String> words, Map<String, String> ids) {
+            return TestApplication.currentLock();
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod")
+    static class Mistakes {
+        @DistributedLock(key = "#id +")
+        void unparsable(long id) {}
+
+        @DistributedLock(key = "${id}")
+        void template(long id) {}
+
+        @DistributedLock(key = "'user:' + #uid")
+        void misspelt(long id) {}
+
+        @DistributedLock(key = "#p1")
+        void beyondTheLast(long id) {}
+
+        @DistributedLock(key = "id")
+        void bareWord(long id) {}
+
+        @DistributedLock(key = "@nobody.key(#id)")
+        void unknownBean(long id) {}
+
+        @DistributedLock(condition = "#other > 1")
+        void badCondition(long id) {}
+
+        @DistributedLock(waitTime = "soon")
+        void badWait() {}
+
+        @DistributedLock(waitTime = "-1s")
+        void negativeWait() {}
+
+        @DistributedLock(leaseTime = "30")
+        void shortLease() {}
+
+        @DistributedLock(name = "${unset}")
+        void unsetProperty() {}
+
+        @DistributedLock(fallback = "missing")
+        void noFallback(long id) {}
+
+        @DistributedLock(fallback = "other")
+        String wrongResult(long id) {
+            return "";
+        }
+
+        @DistributedLock(fallback = "ownFallback")
+        void ownFallback() {}
+
+        @DistributedLock(fallback = "other", onBusy = OnBusy.SKIP)
+        void skipAndFall(long id) {}
+
+        @DistributedLock(onBusy = OnBusy.SKIP)
+        String skipAValue() {
+            return "";
+        }
+
+        @DistributedLock
+        private void hidden() {}
+
+        @DistributedLock
+        final void fixed() {}
+
+        @DistributedLock
+        static void shared() {}
+
+        @DistributedLock
+        Future<String> future() {
+            return null;
+        }
+
+        @DistributedLock
+        CompletionStage<String> stage() {
+            return null;
+        }
+
+        @DistributedLock
+        Mono<String> mono() {
+            return null;
+        }
+
+        @DistributedLock
+        Flow.Publisher<String> flow() {
+            return null;
+        }
+
+        @Composed
+        @DistributedLock
+        void twice() {}
+
+        void other(long id) {}
+    }
+}
