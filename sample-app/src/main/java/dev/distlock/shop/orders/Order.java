@@ -1,0 +1,3 @@
+package dev.distlock.shop.orders;
+
+public record Order(long uid, long cartId, String sku, int quantity) {}
