@@ -1,24 +1,16 @@
 package dev.distlock.core;
 
-import dev.distlock.LockException;
-import dev.distlock.LockLostException;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-
 /**
  * A thread's stay inside a lock: a callback, or the code between {@code lock()} and {@code unlock()}. Only
  * {@link #interrupt()} and {@link #isAlive()} are for other threads.
  */
 final class Body {
 
-    private static final Log log = LogFactory.getLog(Body.class);
-
     final Handle handle;
 
     private final Scope scope;
     private final Thread thread = Thread.currentThread();
     private final boolean interruptOnLoss;
-    private boolean committed;
 
     // Guarded by this.
     private boolean over;
@@ -53,15 +45,14 @@ final class Body {
         committing = true;
     }
 
-    synchronized void endCommit(boolean wrote) {
-        committed |= wrote && committing;
+    synchronized void endCommit() {
         committing = false;
         if (interruptDue) {
             interrupt();
         }
     }
 
-    /** Leaves the lock, and throws if it was lost, unless the caller would then retry a committed transaction. */
+    /** Leaves the lock, and throws as {@link Handle#close()} does. */
     void exit() {
         synchronized (this) {
             over = true;
@@ -70,14 +61,6 @@ final class Body {
             }
         }
         scope.exit(this);
-        try {
-            handle.close();
-        } catch (LockLostException lost) {
-            if (!committed) {
-                throw lost;
-            }
-            String outcome = "was lost after its transaction had committed, so the call succeeds.";
-            log.warn(new LockException(lost.getLockName(), outcome).getMessage());
-        }
+        handle.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.distlock.core;
 
+import dev.distlock.LockException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
 import java.util.ArrayList;
@@ -7,10 +8,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One call's share in the holds of its names. Thread-safe. */
 final class Handle implements LockHandle {
+
+    private static final Log log = LogFactory.getLog(Handle.class);
 
     /** Sorted, and in step with {@link #holds}. */
     private final List<String> names;
@@ -24,6 +29,12 @@ final class Handle implements LockHandle {
     private @Nullable List<Runnable> listeners = new ArrayList<>(0);
 
     private volatile @Nullable Body body;
+
+    /** For a bare handle, the scope of the thread that acquired it, whose transactions it guards while it is open. */
+    volatile @Nullable Scope watcher;
+
+    /** The thread that has committed a transaction under the lock. */
+    volatile @Nullable Thread committer;
 
     private Handle(List<String> names, List<Hold> holds, Executor callbacks) {
         this.names = names;
@@ -97,11 +108,24 @@ final class Handle implements LockHandle {
         if (closed.compareAndSet(false, true)) {
             Transactions.keepUntilTheEnd(holds);
             LockLostException lost = Hold.leaveAll(holds, this).join();
+            Scope scope = watcher;
+            if (scope != null) {
+                scope.unwatch(this);
+            }
             if (lost != null) {
-                lost.fillInStackTrace();
-                throw lost;
+                report(lost);
             }
         }
+    }
+
+    /** A caller that is told of a failure retries, which would repeat a transaction that has committed. */
+    private void report(LockLostException lost) {
+        if (!Thread.currentThread().equals(committer)) {
+            lost.fillInStackTrace();
+            throw lost;
+        }
+        String outcome = "was lost after its transaction had committed, so the call succeeds.";
+        log.warn(new LockException(lost.getLockName(), outcome).getMessage());
     }
 
     /** Closes a handle that never reached its caller. */

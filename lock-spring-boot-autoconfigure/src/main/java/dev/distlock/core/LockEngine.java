@@ -38,7 +38,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     @Override
     public <T extends @Nullable Object, X extends Throwable> T execute(LockRequest request, LockCallback<T, X> callback)
             throws X {
-        Body body = enter(acquire(request));
+        Body body = enter(take(request));
         lines.working.increment();
         try {
             T result;
@@ -56,7 +56,13 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     }
 
     @Override
-    public Handle acquire(LockRequest request) {
+    public LockHandle acquire(LockRequest request) {
+        Handle handle = take(request);
+        Scope.open().watch(handle);
+        return handle;
+    }
+
+    private Handle take(LockRequest request) {
         try {
             return await(request, waitTime(request), true);
         } catch (InterruptedException e) {

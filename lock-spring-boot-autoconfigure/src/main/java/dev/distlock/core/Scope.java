@@ -9,11 +9,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The locks that one thread is inside, which it may take again at once. It is synchronized only because a transaction
- * that times out may be ended by another thread.
+ * The locks that one thread is inside, which it may take again at once. It is synchronized because another thread may
+ * close a bare handle, or end a transaction that has timed out.
  */
 public final class Scope {
 
@@ -34,6 +35,9 @@ public final class Scope {
 
     /** Holds that stay until a transaction of this thread ends. */
     private final Set<Hold> kept = new HashSet<>(0);
+
+    /** Bare handles that this thread acquired. They give no re-entry, but its transactions may be their work. */
+    private final Set<Handle> watched = new HashSet<>(0);
 
     private Scope() {}
 
@@ -101,13 +105,22 @@ public final class Scope {
         remove(hold);
     }
 
+    synchronized void watch(Handle handle) {
+        watched.add(handle);
+        handle.watcher = this;
+    }
+
+    synchronized void unwatch(Handle handle) {
+        watched.remove(handle);
+        dropIfEmpty();
+    }
+
     /** Throws if any lock here is lost. If none is, holds back interrupts until {@link #endCommit}. */
     synchronized void beginCommit() {
-        List<Body> open = bodies.stream().filter(body -> !body.isOver()).toList();
-        open.forEach(Body::beginCommit);
+        bodies.forEach(Body::beginCommit);
         try {
             kept.forEach(Hold::ensureHeld);
-            open.stream().filter(body -> !body.handle.isClosed()).forEach(body -> body.handle.ensureHeld());
+            openHandles().forEach(handle -> handle.holds.forEach(Hold::ensureHeld));
         } catch (RuntimeException lost) {
             endCommit(false);
             throw lost;
@@ -115,7 +128,15 @@ public final class Scope {
     }
 
     synchronized void endCommit(boolean wrote) {
-        bodies.forEach(body -> body.endCommit(wrote));
+        if (wrote) {
+            openHandles().forEach(handle -> handle.committer = Thread.currentThread());
+        }
+        bodies.forEach(Body::endCommit);
+    }
+
+    private Stream<Handle> openHandles() {
+        return Stream.concat(bodies.stream().map(body -> body.handle), watched.stream())
+                .filter(handle -> !handle.isClosed());
     }
 
     private synchronized @Nullable Body innermost() {
@@ -131,7 +152,11 @@ public final class Scope {
             holds.remove(holds.lastIndexOf(hold));
             return holds.isEmpty() ? null : holds;
         });
-        if (entries.isEmpty() && CURRENT.get() == this) {
+        dropIfEmpty();
+    }
+
+    private void dropIfEmpty() {
+        if (entries.isEmpty() && watched.isEmpty() && CURRENT.get() == this) {
             CURRENT.remove();
         }
     }

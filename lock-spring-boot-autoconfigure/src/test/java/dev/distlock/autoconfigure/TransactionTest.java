@@ -121,7 +121,7 @@ class TransactionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "BARE_HANDLE", mode = EnumSource.Mode.EXCLUDE) // An open one belongs to no thread.
+    @EnumSource
     void aLossRollsBackATransactionInsideTheLock(Way way) {
         assertThatExceptionOfType(LockLostException.class)
                 .isThrownBy(() -> way.locked(
@@ -166,7 +166,7 @@ class TransactionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "BARE_HANDLE", mode = EnumSource.Mode.EXCLUDE) // An open one belongs to no thread.
+    @EnumSource
     void aTransactionThatCommittedInsideTheLockIsNeverReportedAsFailed(Way way) {
         way.locked(name, lock -> {
             inTransaction(this::insert);
