@@ -11,6 +11,14 @@ import org.springframework.transaction.TransactionExecutionListener;
 public final class CommitGuard implements TransactionExecutionListener {
 
     @Override
+    public void beforeBegin(TransactionExecution transaction) {
+        Scope scope = Scope.find();
+        if (scope != null && transaction.isNewTransaction()) {
+            scope.beginTransaction();
+        }
+    }
+
+    @Override
     public void beforeCommit(TransactionExecution transaction) {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {

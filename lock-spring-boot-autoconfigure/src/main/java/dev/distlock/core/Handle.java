@@ -36,6 +36,9 @@ final class Handle implements LockHandle {
     /** The thread that has committed a transaction under the lock. */
     volatile @Nullable Thread committer;
 
+    /** Whether its user has been given the news of a loss. */
+    private volatile boolean told;
+
     private Handle(List<String> names, List<Hold> holds, Executor callbacks) {
         this.names = names;
         this.holds = holds;
@@ -76,13 +79,34 @@ final class Handle implements LockHandle {
         if (closed.get()) {
             throw new LockLostException(names.get(0), "is not held, because its handle has been closed.");
         }
-        holds.forEach(Hold::ensureHeld);
+        ensureNotLost();
+    }
+
+    void ensureNotLost() {
+        if (isLost()) {
+            holds.forEach(Hold::ensureHeld);
+        }
+    }
+
+    /** Whether a transaction that begins now cannot be taken for work under this handle. */
+    boolean isWrittenOff() {
+        return told || holds.get(0).lease.lines().isClosed();
+    }
+
+    private boolean isLost() {
+        for (Hold hold : holds) {
+            if (hold.lease.loss() != null) {
+                told = true;
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
     public boolean isHeld() {
         // Closed is read last: once it is set, the lease may be another local holder's.
-        return !isClosed() && holds.stream().allMatch(hold -> hold.lease.loss() == null) && !isClosed();
+        return !isClosed() && !isLost() && !isClosed();
     }
 
     @Override

@@ -30,6 +30,7 @@ final class Lines implements LockStore.Listener {
     private final Map<Key, Line> table = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
     private volatile boolean stopping;
+    private volatile boolean closed;
 
     Lines(LockStore store, String owner) {
         this.store = store;
@@ -79,9 +80,14 @@ final class Lines implements LockStore.Listener {
                 && !Thread.currentThread().isInterrupted()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
+        closed = true;
         table.values().forEach(line -> line.forEachLease(lease -> lease.lose(Loss.SHUT_DOWN)));
         store.close();
         timers.stop();
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     boolean isEmpty() {

@@ -115,12 +115,18 @@ public final class Scope {
         dropIfEmpty();
     }
 
+    /** A lost handle that is never closed must not fail every later transaction of a pooled thread. */
+    synchronized void beginTransaction() {
+        watched.removeIf(Handle::isWrittenOff);
+        dropIfEmpty();
+    }
+
     /** Throws if any lock here is lost. If none is, holds back interrupts until {@link #endCommit}. */
     synchronized void beginCommit() {
         bodies.forEach(Body::beginCommit);
         try {
             kept.forEach(Hold::ensureHeld);
-            openHandles().forEach(handle -> handle.holds.forEach(Hold::ensureHeld));
+            openHandles().forEach(Handle::ensureNotLost);
         } catch (RuntimeException lost) {
             endCommit(false);
             throw lost;
