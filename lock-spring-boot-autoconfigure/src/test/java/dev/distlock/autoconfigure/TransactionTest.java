@@ -193,6 +193,17 @@ class TransactionTest {
                 .isInstanceOf(CommitGuard.class);
     }
 
+    @Test
+    void aLostHandleThatIsNeverClosedFailsOneTransactionAndNoMore() {
+        var unused = LOCKS.acquire(name);
+        loseUnwatched();
+
+        assertThatExceptionOfType(LockLostException.class).isThrownBy(() -> inTransaction(this::insert));
+        inTransaction(this::insert);
+
+        assertThat(rows()).isOne();
+    }
+
     private void inTransaction(Runnable work) {
         new TransactionTemplate(transactions).executeWithoutResult(status -> work.run());
     }
