@@ -199,7 +199,7 @@ final class Line {
             // Only an answer from the store tells a busy lock from an outage.
             waiter.overdue = true;
             overdue++;
-            left = ANSWER_TIME;
+            left = outage == null ? ANSWER_TIME : outageSince + ANSWER_TIME - now;
         } else if (waiter.overdue) {
             left = graceUntil + ANSWER_TIME - now;
         }

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.StoreException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ final class Deployment {
 
     private static final Log log = LogFactory.getLog(RedisLockStore.class);
     private static final int MOST_RESENDS = 4;
+    private static final Duration QUICK_RESTART = Duration.ofSeconds(2);
 
     final RedisSettings settings;
     final String clientId;
@@ -45,7 +47,7 @@ final class Deployment {
     private final Map<Server, Primary> primaries = new HashMap<>();
     private final List<Reign> reigns = new ArrayList<>();
     private final Set<String> warnings = new HashSet<>();
-    private final Set<Server> unreachable = new HashSet<>();
+    private final Map<Server, Long> unreachableSince = new HashMap<>();
     private boolean everReached;
 
     Deployment(
@@ -122,15 +124,20 @@ final class Deployment {
     void onReached(Server server) {
         everReached = true;
         firstContact.complete(true);
-        if (unreachable.remove(server)) {
+        if (unreachableSince.remove(server) != null) {
             log.info("Redis at " + server + " is in reach again.");
         }
     }
 
     StoreException onUnreachable(Server server, Throwable cause) {
-        StoreException failure = Failures.of(server, cause, everReached);
+        long now = System.nanoTime();
+        Long since = unreachableSince.putIfAbsent(server, now);
+        // A failover or a quick restart is worth the wait. A wrong address or a stopped server gets a quick error.
+        boolean hopeful = topology.confirmedAt(server).isPresent()
+                || (everReached && (since == null || now - since < QUICK_RESTART.toNanos()));
+        StoreException failure = Failures.of(server, cause, hopeful);
         firstContact.complete(false);
-        if (!closed && unreachable.add(server)) {
+        if (!closed && since == null) {
             log.warn(failure.getMessage());
         }
         return failure;
@@ -177,10 +184,10 @@ final class Deployment {
         Set<Server> current = topology.primaries();
         for (Server server : List.copyOf(primaries.keySet())) {
             if (!current.contains(server)) {
-                unreachable.add(server);
+                unreachableSince.put(server, System.nanoTime()); // Keeps its end out of the log.
                 primary(server).retire();
                 primaries.remove(server);
-                unreachable.remove(server);
+                unreachableSince.remove(server);
             }
         }
         current.forEach(server -> primary(server).keepInTouch());

@@ -50,8 +50,8 @@ final class Failures {
         return new StoreException(message + (cure == null ? "Try again shortly." : cure), cure == null, null);
     }
 
-    /** A server that has never been reached is more likely a wrong address than an outage, and is not waited for. */
-    static StoreException of(Server server, Throwable failure, boolean everReached) {
+    /** A server that is plainly not there is waited for only while the caller is {@code hopeful}. */
+    static StoreException of(Server server, Throwable failure, boolean hopeful) {
         if (StoreException.unwrap(failure) instanceof StoreException known) {
             return known;
         }
@@ -65,7 +65,7 @@ final class Failures {
         String what = cause.getMessage() == null ? "the connection was closed" : cause.getMessage();
         return new StoreException(
                 "Redis at " + server + " did not answer (" + what + "). Check that it is up, and spring.data.redis.*.",
-                everReached || !wrongAddress,
+                hopeful || !wrongAddress,
                 failure);
     }
 }
