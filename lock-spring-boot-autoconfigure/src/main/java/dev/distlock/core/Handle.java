@@ -6,6 +6,7 @@ import dev.distlock.LockLostException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.logging.Log;
@@ -131,7 +132,9 @@ final class Handle implements LockHandle {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             Transactions.keepUntilTheEnd(holds);
-            LockLostException lost = Hold.leaveAll(holds, this).join();
+            CompletableFuture<@Nullable LockLostException> left = Hold.leaveAll(holds, this);
+            Parking.await(left, false);
+            LockLostException lost = left.join();
             Scope scope = watcher;
             if (scope != null) {
                 scope.unwatch(this);

@@ -127,6 +127,9 @@ final class Lease {
             checkExpiry(now);
             if (mayHandOff(now) && line.passOn(this)) {
                 done.complete(null);
+                if (now - grantedAt < (token() - firstToken) * Parking.BRIEF) {
+                    line.alertNext();
+                }
                 return;
             }
             Loss before = loss.get();

@@ -151,6 +151,15 @@ final class Line {
         return false;
     }
 
+    /** Has the first waiter ready for a hand-off that is about to come. */
+    void alertNext() {
+        Thread next =
+                waiters.isEmpty() ? null : waiters.iterator().next().patience.blocked();
+        if (next != null) {
+            Parking.alert(next);
+        }
+    }
+
     /** The lease was released or lost. */
     void onEnded(Lease lease) {
         leases.remove(lease);

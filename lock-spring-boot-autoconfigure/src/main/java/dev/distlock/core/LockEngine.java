@@ -73,7 +73,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     @Override
     public CompletableFuture<LockHandle> acquireAsync(LockRequest request) {
-        Acquisition acquisition = start(request, waitTime(request));
+        Acquisition acquisition = start(request, Patience.ofThisThread(waitTime(request), false));
         CompletableFuture<LockHandle> result = new CompletableFuture<>();
         acquisition.whenCompleteAsync(
                 (holds, failure) -> {
@@ -120,12 +120,10 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         if (interruptible && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Acquisition acquisition = start(request, waitNanos);
+        Acquisition acquisition = start(request, Patience.ofThisThread(waitNanos, true));
         List<Hold> holds;
         try {
-            if (!interruptible) {
-                acquisition.exceptionally(failure -> List.of()).join();
-            }
+            Parking.await(acquisition, interruptible);
             holds = acquisition.get();
         } catch (InterruptedException e) {
             acquisition.abandon();
@@ -149,9 +147,8 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return body;
     }
 
-    private Acquisition start(LockRequest request, long waitNanos) {
-        return Acquisition.start(
-                lines, request.getNames(), Terms.of(request, settings), Patience.ofThisThread(waitNanos));
+    private Acquisition start(LockRequest request, Patience patience) {
+        return Acquisition.start(lines, request.getNames(), Terms.of(request, settings), patience);
     }
 
     private long waitTime(LockRequest request) {

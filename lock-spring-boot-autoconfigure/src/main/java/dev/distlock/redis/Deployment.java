@@ -149,7 +149,8 @@ final class Deployment {
         }
     }
 
-    private void drain() {
+    /** Sends what has been submitted. */
+    void drain() {
         drainDue.set(false);
         for (Operation<?> operation; !closed && (operation = inbox.poll()) != null; ) {
             operation.slot = keys.slotOf(operation.key);

@@ -20,6 +20,9 @@ final class Session {
     /** Keeps a script call, during which Redis serves nobody else, to about a millisecond. */
     private static final int LARGEST_BATCH = 128;
 
+    /** Redis is given new work after this many callers of a batch have been woken, and is not left idle for all. */
+    private static final int STAGGER = 24;
+
     final ReplicaAcks acks;
 
     private final Deployment deployment;
@@ -86,6 +89,9 @@ final class Session {
         command.whenComplete((replies, failure) -> {
             primary.heard();
             for (int i = 0; i < batch.size(); i++) {
+                if (i % STAGGER == STAGGER - 1) {
+                    deployment.drain();
+                }
                 if (failure == null) {
                     onReply(batch.get(i), replies.get(i), origin);
                 } else {
