@@ -1,5 +1,7 @@
 package dev.distlock;
 
+import java.util.concurrent.locks.ReadWriteLock;
+
 import java.util.concurrent.locks.Lock;
 
 /** Gives distributed locks behind the JDK's interfaces. */
@@ -10,4 +12,10 @@ public interface LockRegistry {
      * to keep one. It has no conditions.
      */
     Lock obtain(String name);
+
+    /**
+     * Both sides of a name; the write side is {@link #obtain}'s lock. A writer may take the read side, and keeps
+     * others out until it has unlocked both. A reader that asks for the write side gets a {@link LockException}.
+     */
+    ReadWriteLock obtainReadWrite(String name);
 }

@@ -1,5 +1,11 @@
 package dev.distlock;
 
+import java.util.Collection;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -13,53 +19,101 @@ public final class LockRequest {
 
     private static final int MAX_NAME_BYTES = 4096;
     private static final String RESERVED = "~distlock:";
-    private static final Duration MIN_LEASE = Duration.ofMillis(100);
-    private static final Duration MAX_LEASE = Duration.ofDays(3650);
+    private static final int MAX_NAMES = 10_000;
 
     private final List<String> names;
-    private final @Nullable Duration waitTime;
-    private final @Nullable Duration leaseTime;
+    private final List<LockOptions> options;
 
-    private LockRequest(List<String> names, @Nullable Duration waitTime, @Nullable Duration leaseTime) {
+    private LockRequest(List<String> names, List<LockOptions> options) {
+        if (names.isEmpty() || names.size() > MAX_NAMES) {
+            throw new IllegalArgumentException("A call takes from 1 to 10,000 locks, and this one asks for " + names.size()
+                    + (names.isEmpty() ? ". Skip the call when there is nothing to lock." : ". Split it, or lock what they share."));
+        }
         this.names = names;
-        this.waitTime = waitTime;
-        this.leaseTime = leaseTime;
+        this.options = options;
     }
 
     /** The exclusive lock of this name: any text of up to 4 KB that is not blank. */
     public static LockRequest of(String name) {
-        return new LockRequest(List.of(checked(name)), null, null);
+        return new LockRequest(List.of(checked(name)), List.of(LockOptions.DEFAULT));
     }
 
-    /** How long to wait. Zero tries once. */
-    public LockRequest waitTime(Duration waitTime) {
-        if (waitTime.isNegative()) {
-            throw new IllegalArgumentException("A wait time cannot be negative. Use 0s to try once.");
+    /** The locks of up to 10,000 distinct names, all or none. Calls that share some never deadlock, in any order. */
+    public static LockRequest of(Collection<String> names) {
+        List<String> distinct = names.stream().map(LockRequest::checked).distinct().sorted().toList();
+        return new LockRequest(distinct, Collections.nCopies(distinct.size(), LockOptions.DEFAULT));
+    }
+
+    /**
+     * The locks of both requests, all or none, each on its own terms. A name that is in both is taken once, on this
+     * request's terms, unless only the other takes its write side.
+     */
+    public LockRequest and(LockRequest other) {
+        SortedMap<String, LockOptions> all = new TreeMap<>();
+        for (LockRequest request : List.of(this, other)) {
+            for (int i = 0; i < request.names.size(); i++) {
+                all.merge(request.names.get(i), request.options.get(i), LockRequest::stronger);
+            }
         }
-        return new LockRequest(names, waitTime, leaseTime);
+        return new LockRequest(List.copyOf(all.keySet()), List.copyOf(all.values()));
+    }
+
+    /** How long to wait, for all the names together. Zero tries once. */
+    public LockRequest waitTime(Duration time) {
+        return with(o -> new LockOptions(time, o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
     }
 
     /** How long the lock outlives a dead holder: at least 100 ms. A live holder renews it every third of this. */
-    public LockRequest leaseTime(Duration leaseTime) {
-        if (leaseTime.compareTo(MIN_LEASE) < 0 || leaseTime.compareTo(MAX_LEASE) > 0) {
-            throw new IllegalArgumentException("A lease time must be from 100ms to 3650d. Leave it out for the "
-                    + "default; a live holder renews its lease whatever the length.");
-        }
-        return new LockRequest(names, waitTime, leaseTime);
+    public LockRequest leaseTime(Duration time) {
+        return with(o -> new LockOptions(o.waitTime(), time, o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
     }
 
+    /** Keeps the lock taken for this long even if it is released sooner. The holder does not wait for that. */
+    public LockRequest minHoldTime(Duration time) {
+        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), time, o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
+    }
+
+    /** Stops renewal, so that the holder loses the lock after this long. */
+    public LockRequest maxHoldTime(Duration time) {
+        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), time, o.fair(), o.mode(), o.permits()));
+    }
+
+    /** Grants the lock in strict order of arrival across all processes, with no local hand-off. */
+    public LockRequest fair() {
+        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), true, o.mode(), o.permits()));
+    }
+
+    /** Takes the read side: beside other readers, but not beside a writer. */
+    public LockRequest shared() {
+        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), LockMode.SHARED, o.permits()));
+    }
+
+    /** Lets this many hold the name at once. Every caller must give the same number. */
+    public LockRequest permits(int permits) {
+        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), permits));
+    }
+
+    /** Distinct, and sorted into the one order in which all processes take them. */
     public List<String> getNames() {
         return names;
     }
 
-    /** Null stands for {@code distributed-lock.wait-time}. */
-    public @Nullable Duration getWaitTime() {
-        return waitTime;
+    /** The terms for each of {@link #getNames()}. */
+    public List<LockOptions> getOptions() {
+        return options;
     }
 
-    /** Null stands for {@code distributed-lock.lease-time}. */
-    public @Nullable Duration getLeaseTime() {
-        return leaseTime;
+    private LockRequest with(UnaryOperator<LockOptions> change) {
+        return new LockRequest(
+                names, options.size() == 1 ? List.of(change.apply(options.get(0))) : options.stream().map(change).toList());
+    }
+
+    private static LockOptions stronger(LockOptions first, LockOptions second) {
+        if (first.permits() != second.permits()) {
+            throw new IllegalArgumentException("One name is asked for with permits = " + first.permits() + " and with permits = "
+                    + second.permits() + ". Use one number for it.");
+        }
+        return first.mode() == LockMode.SHARED && second.mode() == LockMode.EXCLUSIVE ? second : first;
     }
 
     private static String checked(@Nullable String name) {

@@ -1,5 +1,7 @@
 package dev.distlock;
 
+import java.util.concurrent.locks.ReadWriteLock;
+
 import dev.distlock.core.LockEngine;
 import java.util.concurrent.locks.Lock;
 
@@ -20,4 +22,11 @@ public class RedisLockRegistry implements LockRegistry {
     public Lock obtain(String name) {
         return engine.asLock(LockRequest.of(name));
     }
+
+    @Override
+    public ReadWriteLock obtainReadWrite(String name) {
+        return new Sides(engine.asLock(LockRequest.of(name).shared()), obtain(name));
+    }
+
+    private record Sides(Lock readLock, Lock writeLock) implements ReadWriteLock {}
 }

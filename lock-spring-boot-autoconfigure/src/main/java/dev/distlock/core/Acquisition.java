@@ -1,5 +1,8 @@
 package dev.distlock.core;
 
+import dev.distlock.LockOptions;
+import dev.distlock.LockRequest;
+
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
 import java.util.ArrayList;
@@ -19,22 +22,24 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
 
     private final Lines lines;
     private final List<String> names;
-    private final Terms terms;
-    private final Patience patience;
+    private final List<LockOptions> options;
+    private final LockSettings settings;
+    private final Patience caller;
     private final @Nullable Hold[] holds;
     private volatile List<Waiter> round = List.of();
 
-    private Acquisition(Lines lines, List<String> names, Terms terms, Patience patience) {
+    private Acquisition(Lines lines, LockRequest request, LockSettings settings, Patience caller) {
         this.lines = lines;
-        this.names = names;
-        this.terms = terms;
-        this.patience = patience;
+        this.names = request.getNames();
+        this.options = request.getOptions();
+        this.settings = settings;
+        this.caller = caller;
         this.holds = new Hold[names.size()];
     }
 
-    /** The names must be sorted and distinct. Those that the calling thread is inside are entered again. */
-    static Acquisition start(Lines lines, List<String> names, Terms terms, Patience patience) {
-        Acquisition acquisition = new Acquisition(lines, names, terms, patience);
+    /** Names that the calling thread is inside are entered again. */
+    static Acquisition start(Lines lines, LockRequest request, LockSettings settings, boolean blocking) {
+        Acquisition acquisition = new Acquisition(lines, request, settings, Patience.ofThisThread(blocking));
         try {
             acquisition.reenter(Scope.find());
         } catch (LockException refused) {
@@ -64,7 +69,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             holds[i] = hold;
             if (hold != null) {
                 hold.ensureHeld();
-                hold.lease.terms().checkReentry(names.get(i), terms);
+                hold.lease.terms().checkReentry(names.get(i), terms(i));
             }
         }
     }
@@ -82,9 +87,8 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             }
             return;
         }
-        Patience wait = indexes.size() == 1 ? patience : patience.once();
         List<Waiter> waiters = new ArrayList<>(indexes.size());
-        indexes.forEach(i -> waiters.add(lines.join(names.get(i), terms, wait)));
+        indexes.forEach(i -> waiters.add(lines.join(names.get(i), terms(i), indexes.size() == 1 ? patience(i) : caller)));
         round = waiters;
         if (isCancelled()) {
             cancel(false);
@@ -110,7 +114,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
         if (failure == null) {
             take(indexes.get(indexes.size() - 1) + 1, width * 2);
         } else if (waiters.size() > 1
-                && (failure instanceof LockBusyException || patience.deadline() - System.nanoTime() > 0)) {
+                && (failure instanceof LockBusyException || patience(missed).deadline() - System.nanoTime() > 0)) {
             take(missed, 1);
         } else {
             fail(failure);
@@ -124,6 +128,14 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
         } else {
             completeExceptionally(failure);
         }
+    }
+
+    private Terms terms(int index) {
+        return Terms.of(options.get(index), settings);
+    }
+
+    private Patience patience(int index) {
+        return caller.upTo(Terms.nanos(Objects.requireNonNullElse(options.get(index).waitTime(), settings.waitTime())));
     }
 
     private List<Hold> taken() {

@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 /** What a store says to a claim. */
 public sealed interface Answer {
 
+    /** To a renewal: the claim holds the name no more. */
+    static Answer gone() {
+        return new Busy("", 0, null);
+    }
+
     /**
      * The claim holds the name.
      *

@@ -1,5 +1,8 @@
 package dev.distlock.core;
 
+import dev.distlock.LockMode;
+import java.time.Duration;
+
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
 import dev.distlock.LockRequest;
@@ -14,7 +17,7 @@ import java.util.concurrent.locks.Lock;
 /** One name behind the JDK's interface. The object has no state: what a thread owns is kept with the thread. */
 final class JdkLock implements Lock {
 
-    private record Side(LockEngine engine, String name) {}
+    private record Side(LockEngine engine, String name, LockMode mode) {}
 
     /** The bodies that a thread has entered through {@code lock()}, innermost last. */
     private static final ThreadLocal<Map<Side, Deque<Body>>> OWNED = ThreadLocal.withInitial(HashMap::new);
@@ -26,7 +29,7 @@ final class JdkLock implements Lock {
     JdkLock(LockEngine engine, LockRequest request) {
         this.engine = engine;
         this.request = request;
-        this.side = new Side(engine, request.getNames().get(0));
+        this.side = new Side(engine, request.getNames().get(0), request.getOptions().get(0).mode());
     }
 
     @Override
@@ -52,7 +55,7 @@ final class JdkLock implements Lock {
     @Override
     public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
         try {
-            take(Math.min(Math.max(unit.toNanos(time), 0), Terms.FOREVER), true);
+            take(Math.max(unit.toNanos(time), 0), true);
             return true;
         } catch (LockBusyException busy) {
             return false;
@@ -92,7 +95,7 @@ final class JdkLock implements Lock {
     }
 
     private void take(long waitNanos, boolean interruptible) throws InterruptedException {
-        Body body = engine.enter(engine.await(request, waitNanos, interruptible));
+        Body body = engine.enter(engine.await(request.waitTime(Duration.ofNanos(waitNanos)), interruptible));
         OWNED.get().computeIfAbsent(side, key -> new ArrayDeque<>(1)).addLast(body);
     }
 }

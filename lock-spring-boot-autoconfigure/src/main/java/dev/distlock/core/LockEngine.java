@@ -64,7 +64,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     private Handle take(LockRequest request) {
         try {
-            return await(request, waitTime(request), true);
+            return await(request, true);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LockInterruptedException(request.getNames().get(0), e);
@@ -73,7 +73,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     @Override
     public CompletableFuture<LockHandle> acquireAsync(LockRequest request) {
-        Acquisition acquisition = start(request, Patience.ofThisThread(waitTime(request), false));
+        Acquisition acquisition = Acquisition.start(lines, request, settings, false);
         CompletableFuture<LockHandle> result = new CompletableFuture<>();
         acquisition.whenCompleteAsync(
                 (holds, failure) -> {
@@ -116,11 +116,11 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         lines.close();
     }
 
-    Handle await(LockRequest request, long waitNanos, boolean interruptible) throws InterruptedException {
+    Handle await(LockRequest request, boolean interruptible) throws InterruptedException {
         if (interruptible && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Acquisition acquisition = start(request, Patience.ofThisThread(waitNanos, true));
+        Acquisition acquisition = Acquisition.start(lines, request, settings, true);
         List<Hold> holds;
         try {
             Parking.await(acquisition, interruptible);
@@ -145,14 +145,6 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             throw lost;
         }
         return body;
-    }
-
-    private Acquisition start(LockRequest request, Patience patience) {
-        return Acquisition.start(lines, request.getNames(), Terms.of(request, settings), patience);
-    }
-
-    private long waitTime(LockRequest request) {
-        return Terms.nanos(Objects.requireNonNullElse(request.getWaitTime(), settings.waitTime()));
     }
 
     private static void exitAfter(Body body, Throwable thrown) {

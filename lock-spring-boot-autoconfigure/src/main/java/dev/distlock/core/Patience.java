@@ -3,24 +3,27 @@ package dev.distlock.core;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who waits, and for how long. All the names of one call share it.
+ * Who waits for a name, and for how long.
  *
  * @param blocked the calling thread, if it blocks until the wait is over
+ * @param since when the call began, on the monotonic clock; all its names count from then
  * @param limit the wait time in nanoseconds, or {@link Terms#FOREVER}
- * @param deadline when that ends, on the monotonic clock
  */
-record Patience(String thread, @Nullable Thread blocked, long limit, long deadline) {
+record Patience(String thread, @Nullable Thread blocked, long since, long limit) {
 
+    /** This thread, from now, trying once. */
     @SuppressWarnings("deprecation") // threadId() is not in Java 17.
-    static Patience ofThisThread(long limit, boolean blocks) {
+    static Patience ofThisThread(boolean blocks) {
         Thread thread = Thread.currentThread();
         String name = thread.getName();
-        return new Patience(
-                name.isEmpty() ? "#" + thread.getId() : name, blocks ? thread : null, limit, System.nanoTime() + limit);
+        return new Patience(name.isEmpty() ? "#" + thread.getId() : name, blocks ? thread : null, System.nanoTime(), 0);
     }
 
-    /** The same caller, trying once. */
-    Patience once() {
-        return new Patience(thread, blocked, 0, System.nanoTime());
+    Patience upTo(long nanos) {
+        return new Patience(thread, blocked, since, nanos);
+    }
+
+    long deadline() {
+        return since + limit;
     }
 }

@@ -1,5 +1,8 @@
 package dev.distlock.core;
 
+import dev.distlock.LockMode;
+import dev.distlock.LockOptions;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -20,9 +23,13 @@ record Terms(int permits, boolean fair, long lease, long minHold, long maxHold) 
     /** How much earlier than the store a holder gives up, for its timer to be late and its thread to be told. */
     private static final long NOTICE = MILLISECONDS.toNanos(100);
 
-    static Terms of(LockRequest request, LockSettings settings) {
+    static Terms of(LockOptions options, LockSettings settings) {
         return new Terms(
-                1, false, nanos(Objects.requireNonNullElse(request.getLeaseTime(), settings.leaseTime())), 0, FOREVER);
+                options.mode() == LockMode.SHARED ? Claim.SHARED : options.permits(),
+                options.fair(),
+                nanos(Objects.requireNonNullElse(options.leaseTime(), settings.leaseTime())),
+                nanos(options.minHoldTime()),
+                options.maxHoldTime() == null ? FOREVER : nanos(options.maxHoldTime()));
     }
 
     static long nanos(Duration duration) {

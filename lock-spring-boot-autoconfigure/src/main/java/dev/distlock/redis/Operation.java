@@ -58,7 +58,7 @@ abstract class Operation<T> extends CompletableFuture<T> {
         Answer read(Object reply, Origin origin) {
             if (reply instanceof Long token) {
                 return token == 0
-                        ? new Answer.Busy("", 0, null)
+                        ? Answer.gone()
                         : new Answer.Granted(Math.abs(token), token > 0, origin.tenure());
             }
             List<?> refusal = (List<?>) reply;

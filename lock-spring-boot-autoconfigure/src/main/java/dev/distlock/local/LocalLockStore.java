@@ -1,0 +1,68 @@
+package dev.distlock.local;
+
+import dev.distlock.core.Answer;
+import dev.distlock.core.Claim;
+import dev.distlock.core.LockStore;
+import dev.distlock.core.StoreException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps locks in this JVM's memory, where all stores with the same prefix exclude each other. */
+public final class LocalLockStore implements LockStore {
+
+    private static final LockTable TABLE = new LockTable();
+
+    private record Client(String owner, Listener listener) {}
+
+    private interface Step<T> {
+        T apply(LockState<LockTable.Id> lock, LockTable.Id id, String who, long now);
+    }
+
+    private final String keyPrefix;
+    private final AtomicReference<@Nullable Client> client = new AtomicReference<>();
+
+    public LocalLockStore(String keyPrefix) {
+        this.keyPrefix = keyPrefix;
+    }
+
+    @Override
+    public void open(String owner, Listener listener) {
+        TABLE.join();
+        client.set(new Client(owner, listener));
+    }
+
+    @Override
+    public CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt) {
+        return run(claim, (lock, id, who, now) -> lock.acquire(id, claim.permits(), leaseMillis, attempt, who, now));
+    }
+
+    @Override
+    public CompletableFuture<Answer> renew(Claim claim, long leaseMillis, long token, boolean retake) {
+        return run(claim, (lock, id, who, now) -> lock.renew(id, leaseMillis, token, who, now));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
+        TABLE.raise(lastToken);
+        return run(claim, (lock, id, who, now) -> lock.release(id, lingerMillis, now));
+    }
+
+    @Override
+    public void close() {
+        if (client.getAndSet(null) != null) {
+            TABLE.leave();
+        }
+    }
+
+    private <T> CompletableFuture<T> run(Claim claim, Step<T> step) {
+        Client open = client.get();
+        if (open == null) {
+            return CompletableFuture.failedFuture(StoreException.closed());
+        }
+        LockTable.Id id = new LockTable.Id(open.listener(), claim.id());
+        String who = Claim.describe(open.owner(), claim.thread());
+        return CompletableFuture.completedFuture(
+                TABLE.update(keyPrefix + claim.name(), (lock, now) -> step.apply(lock, id, who, now)));
+    }
+}

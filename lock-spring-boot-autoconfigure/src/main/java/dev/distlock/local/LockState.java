@@ -1,0 +1,131 @@
+package dev.distlock.local;
+
+import dev.distlock.core.Answer;
+import dev.distlock.core.Claim;
+import dev.distlock.core.LockStore;
+import dev.distlock.core.Tenure;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One name's holders and queue, by the same rules as the script in Redis. Times are milliseconds, and the caller gives
+ * the clock. Not thread-safe.
+ *
+ * @param <K> what identifies a claim
+ */
+final class LockState<K> {
+
+    interface News<K> {
+        void granted(K claim, int attempt, long token);
+    }
+
+    private record Holder(long expiry, long token, String who) {}
+
+    private record Place(long expiry, int permits, long lease, int attempt, String who) {}
+
+    private final Map<K, Holder> holders = new LinkedHashMap<>();
+    private final Map<K, Place> queue = new LinkedHashMap<>();
+    private final LongSupplier tokens;
+    private final News<K> news;
+
+    /** What the holders asked for. */
+    private int permits;
+
+    /** No holder expires before this. */
+    private long soonest = Long.MAX_VALUE;
+
+    LockState(LongSupplier tokens, News<K> news) {
+        this.tokens = tokens;
+        this.news = news;
+    }
+
+    Answer acquire(K claim, int asked, long lease, int attempt, String who, long now) {
+        expire(now);
+        admit(claim, now);
+        Holder holder = holders.get(claim);
+        if (holder != null) {
+            return hold(claim, now + lease, holder.token(), who);
+        }
+        if (!holders.isEmpty() && Math.max(permits, 1) != Math.max(asked, 1)) {
+            return new Answer.Mismatch(Math.max(permits, 1));
+        }
+        if ((queue.isEmpty() || head().equals(claim)) && fits(asked)) {
+            queue.remove(claim);
+            permits = asked;
+            Answer grant = hold(claim, now + lease, tokens.getAsLong(), who);
+            admit(null, now);
+            return grant;
+        }
+        if (attempt != LockStore.ONCE) {
+            queue.put(claim, new Place(now + LockStore.PLACE.toMillis(), asked, lease, attempt, who));
+        }
+        String blocker = holders.values().iterator().next().who() + (holders.size() > 1 ? " and others" : "");
+        return new Answer.Busy(blocker, soonest - now + 1, Tenure.ENDLESS);
+    }
+
+    Answer renew(K claim, long lease, long token, String who, long now) {
+        expire(now);
+        return holders.containsKey(claim) ? hold(claim, now + lease, token, who) : Answer.gone();
+    }
+
+    boolean release(K claim, long linger, long now) {
+        if (!holders.containsKey(claim) && queue.remove(claim) == null) {
+            return false;
+        }
+        expire(now);
+        Holder holder = holders.remove(claim);
+        if (holder != null && linger > 0) {
+            hold(claim, now + linger, holder.token(), holder.who());
+        }
+        admit(null, now);
+        return holder != null;
+    }
+
+    /** Whether nothing in it is live any more. */
+    boolean isVacant(long now) {
+        expire(now);
+        return holders.isEmpty() && queue.values().stream().allMatch(place -> place.expiry() <= now);
+    }
+
+    /** Grants the head of the queue for as long as it fits, but leaves the asking claim to take its own turn. */
+    private void admit(@Nullable K asking, long now) {
+        while (!queue.isEmpty() && !head().equals(asking) && (holders.isEmpty() || permits != 1)) {
+            K claim = head();
+            Place place = queue.values().iterator().next();
+            boolean alive = place.expiry() > now;
+            if (alive && !fits(place.permits())) {
+                return;
+            }
+            queue.remove(claim);
+            if (alive) {
+                long token = tokens.getAsLong();
+                permits = place.permits();
+                hold(claim, Math.min(place.expiry(), now + place.lease()), token, place.who());
+                news.granted(claim, place.attempt(), token);
+            }
+        }
+    }
+
+    private Answer hold(K claim, long expiry, long token, String who) {
+        holders.put(claim, new Holder(expiry, token, who));
+        soonest = Math.min(soonest, expiry);
+        return new Answer.Granted(token, true, Tenure.ENDLESS);
+    }
+
+    private void expire(long now) {
+        if (soonest <= now) {
+            holders.values().removeIf(holder -> holder.expiry() <= now);
+            soonest = holders.values().stream().mapToLong(Holder::expiry).min().orElse(Long.MAX_VALUE);
+        }
+    }
+
+    private boolean fits(int asked) {
+        return holders.isEmpty() || (asked == permits && (asked == Claim.SHARED || holders.size() < asked));
+    }
+
+    private K head() {
+        return queue.keySet().iterator().next();
+    }
+}

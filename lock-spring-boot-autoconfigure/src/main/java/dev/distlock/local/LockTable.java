@@ -1,0 +1,75 @@
+package dev.distlock.local;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.distlock.core.LockStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/** The locks that some stores share, as applications share a Redis. Guarded by its own monitor. */
+final class LockTable {
+
+    record Id(LockStore.Listener client, long claim) {}
+
+    private static final long SWEEP_MILLIS = 1000;
+
+    private final Map<String, LockState<Id>> locks = new HashMap<>();
+    private final List<Runnable> news = new ArrayList<>();
+    private final long origin = System.nanoTime();
+
+    /** Tokens look as they do on Redis, the time in microseconds, which also stays ahead of local hand-offs. */
+    private final long originMicros = System.currentTimeMillis() * 1000;
+
+    private long lastToken;
+    private long sweptAt;
+    private int clients;
+
+    synchronized void join() {
+        clients++;
+    }
+
+    /** With the last client go all locks, so that one test's leftovers do not block the next. */
+    synchronized void leave() {
+        if (--clients == 0) {
+            locks.clear();
+        }
+    }
+
+    /** Applies a step to one lock at the present time, and then tells the waiters that it granted. */
+    <T> T update(String key, BiFunction<LockState<Id>, Long, T> step) {
+        T result;
+        List<Runnable> toTell;
+        synchronized (this) {
+            long now = NANOSECONDS.toMillis(System.nanoTime() - origin);
+            LockState<Id> lock = locks.computeIfAbsent(key, absent -> new LockState<>(this::nextToken, this::tell));
+            result = step.apply(lock, now);
+            if (lock.isVacant(now)) {
+                locks.remove(key);
+            }
+            if (now - sweptAt > SWEEP_MILLIS) {
+                sweptAt = now;
+                locks.values().removeIf(other -> other.isVacant(now));
+            }
+            toTell = List.copyOf(news);
+            news.clear();
+        }
+        toTell.forEach(Runnable::run);
+        return result;
+    }
+
+    private long nextToken() {
+        lastToken = Math.max(lastToken + 1, originMicros + NANOSECONDS.toMicros(System.nanoTime() - origin) + 1);
+        return lastToken;
+    }
+
+    synchronized void raise(long token) {
+        lastToken = Math.max(lastToken, token);
+    }
+
+    private void tell(Id id, int attempt, long token) {
+        news.add(() -> id.client().granted(id.claim(), attempt, token));
+    }
+}
