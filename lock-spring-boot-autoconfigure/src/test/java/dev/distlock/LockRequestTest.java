@@ -1,5 +1,8 @@
 package dev.distlock;
 
+import java.util.List;
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -40,5 +43,33 @@ class LockRequestTest {
 
         assertThat(error.getMessage()).hasLineCount(1);
         assertThat(error.getLockName()).isEqualTo("a\nb");
+    }
+
+    @Test
+    void termsThatMeanNothingTogetherAreRefusedInEitherOrder() {
+        LockRequest request = LockRequest.of("a");
+        Duration second = Duration.ofSeconds(1);
+
+        assertThatIllegalArgumentException().isThrownBy(() -> request.shared().permits(2));
+        assertThatIllegalArgumentException().isThrownBy(() -> request.permits(2).shared());
+        assertThatIllegalArgumentException().isThrownBy(() -> request.permits(0));
+        assertThatIllegalArgumentException().isThrownBy(() -> request.permits(2).and(request));
+        assertThatIllegalArgumentException().isThrownBy(() -> request.maxHoldTime(second).minHoldTime(second.plusMillis(1)));
+        assertThatIllegalArgumentException().isThrownBy(() -> request.minHoldTime(second).maxHoldTime(second.minusMillis(1)));
+    }
+
+    @Test
+    void callTakesFromOneToTenThousandNames() {
+        List<String> tooMany = IntStream.rangeClosed(0, 10_000).mapToObj(Integer::toString).toList();
+
+        assertThatIllegalArgumentException().isThrownBy(() -> LockRequest.of(tooMany)).withMessageContaining("10,000");
+        assertThatIllegalArgumentException().isThrownBy(() -> LockRequest.of(List.of()));
+    }
+
+    @Test
+    void nameThatIsAskedForTwiceTakesTheWriteSide() {
+        LockRequest both = LockRequest.of("a").shared().and(LockRequest.of("a"));
+
+        assertThat(both.getOptions()).extracting(LockOptions::mode).containsExactly(LockMode.EXCLUSIVE);
     }
 }

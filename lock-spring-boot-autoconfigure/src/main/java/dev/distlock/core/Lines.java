@@ -91,7 +91,7 @@ final class Lines implements LockStore.Listener {
     }
 
     boolean isEmpty() {
-        return table.isEmpty() && contenders.isEmpty();
+        return table.isEmpty() && contenders.isEmpty() && timers.isEmpty();
     }
 
     @Override

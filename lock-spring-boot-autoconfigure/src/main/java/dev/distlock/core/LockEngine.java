@@ -106,7 +106,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         lines.setStopping(false);
     }
 
-    /** Whether this process holds nothing and waits for nothing. */
+    /** Whether this process holds nothing, waits for nothing and has no timer set. */
     public boolean isIdle() {
         return lines.isEmpty();
     }

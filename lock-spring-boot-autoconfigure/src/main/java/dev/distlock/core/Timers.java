@@ -35,6 +35,10 @@ final class Timers {
         }
     }
 
+    boolean isEmpty() {
+        return wheel.pendingTimeouts() <= 0;
+    }
+
     void stop() {
         wheel.stop();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps locks in this JVM's memory, where all stores with the same prefix exclude each other. */
 public final class LocalLockStore implements LockStore {
 
-    private static final LockTable TABLE = new LockTable();
+    static final LockTable TABLE = new LockTable();
 
     private record Client(String owner, Listener listener) {}
 

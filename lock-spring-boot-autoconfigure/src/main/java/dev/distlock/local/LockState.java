@@ -83,6 +83,10 @@ final class LockState<K> {
         return holder != null;
     }
 
+    int waiting() {
+        return queue.size();
+    }
+
     /** Whether nothing in it is live any more. */
     boolean isVacant(long now) {
         expire(now);

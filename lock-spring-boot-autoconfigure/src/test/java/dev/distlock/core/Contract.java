@@ -11,4 +11,7 @@ public interface Contract {
 
     /** Returns once that many claims are queued for the name in the store. */
     void awaitWaiters(String name, int count);
+
+    /** Makes the store lose the name's holders behind their backs. */
+    void forget(String name);
 }

@@ -131,9 +131,9 @@ class HoldingFaultsTest {
         });
 
         assertThat(result).isEqualTo("done");
-        assertThat(client.isIdle()).isTrue();
         assertThat(log).contains("Lock 'a' is not released yet");
         rival.acquire("a").close();
+        await().until(client::isIdle);
     }
 
     @Test

@@ -38,6 +38,11 @@ public final class LockProcess {
                     held.onLost(() -> System.out.println("told"));
                     System.out.println("token " + held.fencingToken());
                 }
+                case "queue" -> {
+                    for (int i = 0; i < Integer.parseInt(words[2]); i++) {
+                        locks.acquireAsync(LockRequest.of(words[1]).fair().waitTime(Duration.ofMinutes(5)));
+                    }
+                }
                 case "close" -> close(held);
                 case "count" -> count(locks, port, Integer.parseInt(words[1]), Integer.parseInt(words[2]));
                 default -> throw new IllegalArgumentException(line);

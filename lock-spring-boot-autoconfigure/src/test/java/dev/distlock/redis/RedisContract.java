@@ -1,5 +1,7 @@
 package dev.distlock.redis;
 
+import dev.distlock.core.StoreContract;
+
 import static dev.distlock.core.Fleet.await;
 
 import dev.distlock.core.ExclusiveContract;
@@ -10,7 +12,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The suites of every store, on some deployment of Redis. */
-public abstract class RedisContract implements ExclusiveContract, JdkLockContract {
+public abstract class RedisContract implements StoreContract {
 
     @RegisterExtension
     protected final Fleet fleet = new Fleet();
@@ -27,6 +29,11 @@ public abstract class RedisContract implements ExclusiveContract, JdkLockContrac
     @Override
     public void awaitWaiters(String name, int count) {
         await().until(() -> waiters(primaryOf("lock:" + name), name) == count);
+    }
+
+    @Override
+    public void forget(String name) {
+        primaryOf("lock:" + name).del("lock:" + name);
     }
 
     static long waiters(RedisCommands<String, String> redis, String name) {

@@ -1,0 +1,105 @@
+package dev.distlock.core;
+
+import static dev.distlock.core.Fleet.await;
+import static dev.distlock.core.Fleet.fork;
+import static dev.distlock.core.Fleet.inParallel;
+import static dev.distlock.core.Fleet.isFree;
+import static dev.distlock.core.Fleet.lossOf;
+import static dev.distlock.core.Fleet.once;
+import static dev.distlock.core.Fleet.since;
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.distlock.LockBusyException;
+import dev.distlock.LockException;
+import dev.distlock.LockHandle;
+import dev.distlock.LockLostException;
+import dev.distlock.LockRequest;
+import dev.distlock.LockUnavailableException;
+import dev.distlock.RedisLockRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What minimum and maximum holds do on every store. */
+public interface BoundedHoldContract extends Contract {
+
+    @Test
+    default void holderLosesTheLockAtItsMaximumAndBeforeAnotherHasIt() {
+        LockEngine client = client();
+        LockEngine rival = client();
+        long start = System.nanoTime();
+        LockHandle lock = client.acquire(LockRequest.of(name()).leaseTime(ofSeconds(1)).maxHoldTime(ofMillis(1500)));
+        CompletableFuture<Long> told = lossOf(lock);
+
+        rival.execute(name(), successor -> assertThat(lock.isHeld()).isFalse());
+
+        assertThat(Duration.ofNanos(told.join() - start)).isGreaterThanOrEqualTo(ofMillis(1500));
+        assertThatThrownBy(lock::close).isInstanceOf(LockLostException.class).hasMessageContaining("maxHoldTime");
+    }
+
+    @Test
+    default void maximumBelowTheLeaseFreesTheLockOfADeadHolderSooner() {
+        LockEngine rival = client();
+        LockEngine dying = client();
+        var unused = dying.acquire(LockRequest.of(name()).maxHoldTime(ofMillis(500)));
+        dying.close();
+
+        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(ofSeconds(5)))).isPresent();
+    }
+
+    @Test
+    default void minimumHoldBindsItsOwnJvmAndDoesNotKeepTheCaller() {
+        LockEngine client = client();
+        LockRequest request = LockRequest.of(name()).minHoldTime(ofSeconds(2));
+        long start = System.nanoTime();
+        LockHandle first = client.acquire(request);
+        CompletableFuture<LockHandle> next = client.acquireAsync(request);
+        first.close();
+        assertThat(since(start)).isLessThan(ofSeconds(2));
+
+        next.join();
+        assertThat(since(start)).isBetween(ofMillis(1990), ofSeconds(5));
+    }
+
+    @Test
+    default void minimumHoldOutlivesAShutdownAndAHolderThatNeverReleases() {
+        LockEngine rival = client();
+        LockEngine leaving = client();
+        LockRequest request = LockRequest.of(name() + 1).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60));
+        leaving.acquire(request).close();
+        var unused = leaving.acquire(LockRequest.of(name() + 2).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60)));
+        leaving.close();
+
+        assertThat(rival.tryAcquire(LockRequest.of(name() + 2).waitTime(ofMillis(1500)))).isEmpty();
+        assertThat(isFree(rival, name() + 1)).isFalse();
+    }
+
+    @Test
+    default void minimumHoldOfAWaiterOutlivesItToo() {
+        LockHandle held = client().acquire(name());
+        LockEngine leaving = client();
+        CompletableFuture<LockHandle> waiting = leaving.acquireAsync(LockRequest.of(name()).minHoldTime(ofSeconds(60)));
+        awaitWaiters(name(), 1);
+        LockEngine rival = client();
+        held.close();
+        waiting.thenRun(leaving::close).join();
+
+        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(LockStore.PLACE.plusMillis(500)))).isEmpty();
+    }
+}

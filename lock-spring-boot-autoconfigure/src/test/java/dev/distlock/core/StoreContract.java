@@ -1,0 +1,5 @@
+package dev.distlock.core;
+
+/** All that every store must pass. */
+public interface StoreContract
+        extends ExclusiveContract, JdkLockContract, SharingContract, OrderContract, BoundedHoldContract {}

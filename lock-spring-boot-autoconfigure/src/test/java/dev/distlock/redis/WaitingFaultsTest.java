@@ -1,0 +1,133 @@
+package dev.distlock.redis;
+
+import static dev.distlock.core.Fleet.await;
+import static dev.distlock.core.Fleet.fork;
+import static dev.distlock.core.Fleet.inParallel;
+import static dev.distlock.core.Fleet.isFree;
+import static dev.distlock.core.Fleet.lossOf;
+import static dev.distlock.core.Fleet.once;
+import static dev.distlock.core.Fleet.since;
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.distlock.LockBusyException;
+import dev.distlock.LockException;
+import dev.distlock.LockHandle;
+import dev.distlock.LockLostException;
+import dev.distlock.LockRequest;
+import dev.distlock.LockUnavailableException;
+import dev.distlock.RedisLockRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.distlock.core.Fleet;
+import dev.distlock.core.LockEngine;
+import dev.distlock.harness.ChildJvm;
+import dev.distlock.harness.RedisServer;
+import dev.distlock.harness.Relay;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class WaitingFaultsTest {
+
+    @RegisterExtension
+    final Fleet fleet = new Fleet();
+
+    final RedisServer redis = fleet.own(RedisServer.start());
+    final LockEngine holder = fleet.client(redis.port());
+    final LockEngine waiter = fleet.client(redis.port());
+
+    @Test
+    void fiftyDeadWaitersCostTheLiveOneAboutTwoSecondsInAll() {
+        LockHandle held = holder.acquire("a");
+        ChildJvm doomed = fleet.own(LockProcess.start(redis));
+        doomed.send("queue a 50");
+        awaitWaiters(50);
+        CompletableFuture<LockHandle> live = waiter.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(60)));
+        awaitWaiters(51);
+
+        doomed.kill();
+        held.close();
+        long released = System.nanoTime();
+
+        live.join().close();
+        assertThat(since(released)).isLessThan(ofSeconds(3));
+    }
+
+    @Test
+    void waiterThatIsPausedPastItsGrantDoesNotBelieveTheOldNews() {
+        Relay relay = fleet.own(Relay.to(redis.port()));
+        LockHandle held = holder.acquire("a");
+        CompletableFuture<LockHandle> late = fleet.client(relay.port()).acquireAsync(LockRequest.of("a").leaseTime(ofMillis(400)));
+        awaitWaiters(1);
+        relay.silence();
+        held.close();
+
+        try (LockHandle successor = waiter.acquire("a")) {
+            relay.heal();
+            await().until(() -> late.isDone() || RedisContract.waiters(redis.commands(), "a") == 1);
+            assertThat(late).isNotDone();
+            assertThat(successor.isHeld()).isTrue();
+        }
+        late.join();
+    }
+
+    @Test
+    void writerGetsItsTurnWhileReadersKeepArriving() throws Exception {
+        AtomicBoolean written = new AtomicBoolean();
+        LockRequest read = LockRequest.of("a").shared();
+        LockHandle first = holder.acquire(read);
+        // Each reader leaves only once the next is in or kept waiting, so the lock is never free by chance.
+        FutureTask<?> readers = fork(() -> {
+            LockHandle reading = first;
+            while (!written.get()) {
+                var next = holder.tryAcquire(read.waitTime(ofMillis(200)));
+                reading.close();
+                reading = next.orElseGet(() -> holder.acquire(read));
+            }
+            return reading;
+        });
+
+        try {
+            assertThat(waiter.execute("a", LockHandle::isHeld)).isTrue();
+        } finally {
+            written.set(true);
+        }
+        readers.get();
+    }
+
+    @Test
+    void millionNamesLeaveNothingBehind() {
+        inParallel(4, thread -> {
+            LockEngine client = thread % 2 == 0 ? holder : waiter;
+            for (int round = 0; round < 250; round++) {
+                String prefix = thread + ":" + round + ":";
+                String contended = "hot:" + round;
+                List<String> names = IntStream.range(0, 1001).mapToObj(i -> i == 0 ? contended : prefix + i).toList();
+                client.acquire(LockRequest.of(names)).close();
+            }
+        });
+
+        await().until(() -> holder.isIdle() && waiter.isIdle());
+        assertThat(redis.commands().keys("*")).containsExactly("lock:~distlock:tokens");
+        assertThat(redis.commands().pubsubChannels()).hasSize(2);
+    }
+
+    private void awaitWaiters(int count) {
+        await().until(() -> RedisContract.waiters(redis.commands(), "a") == count);
+    }
+}
