@@ -1,17 +1,24 @@
 package dev.distlock.aop;
 
+import dev.distlock.LockRequest;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.CollectionUtils;
+import org.springframework.util.ObjectUtils;
 
 /**
- * Gives a call's key as text, and refuses a value that would not name the same lock in every JVM.
+ * Turns a call's key into the names of locks, and refuses a value that would not name the same lock in every JVM.
  *
  * <p>It joins the pieces of {@code 'user:' + #id} itself, because SpEL would turn a null into {@code user:null}.
  */
 final class KeyExpression {
+
+    private static final String CURE = " Pass a value, or set a condition for such calls.";
 
     private static final ClassValue<String> FLAWS = new ClassValue<>() {
         @Override
@@ -20,37 +27,78 @@ final class KeyExpression {
         }
     };
 
-    private final MethodExpression whole;
-    private final List<MethodExpression> pieces;
+    /** One element of a list that is written out, or else the whole expression. */
+    private record Element(MethodExpression whole, List<MethodExpression> pieces) {}
 
-    KeyExpression(MethodExpression whole) {
-        this.whole = whole;
-        this.pieces = whole.pieces();
+    private final List<Element> elements;
+
+    /** Whether the key is a lone value, which may turn out to be a collection. */
+    private final boolean lone;
+
+    KeyExpression(MethodExpression key) {
+        List<MethodExpression> listed = key.elements();
+        this.elements = (listed != null ? listed : List.of(key))
+                .stream().map(element -> new Element(element, element.pieces())).toList();
+        if (elements.isEmpty()) {
+            throw new IllegalArgumentException("An empty list locks nothing. Write it like {#from, #to}.");
+        }
+        this.lone = listed == null && elements.get(0).pieces().size() == 1;
     }
 
-    String text(Call call) {
-        String text = text(pieces.get(0), call);
-        for (int i = 1; i < pieces.size(); i++) {
-            text = text.concat(text(pieces.get(i), call));
+    /** Asks for the lock of each of the call's keys. */
+    LockRequest request(String prefix, Call call) {
+        List<String> names = new ArrayList<>(elements.size());
+        if (lone) {
+            MethodExpression key = elements.get(0).whole();
+            Object value = key.value(call);
+            Collection<?> several = several(value);
+            if (several == null) {
+                return LockRequest.of(name(prefix, key, text(key, value)));
+            }
+            if (several.isEmpty()) {
+                throw new IllegalArgumentException(key + " is empty." + CURE);
+            }
+            String source = "An element of " + key;
+            several.forEach(each -> names.add(name(prefix, source, text(source, each))));
+        } else {
+            elements.forEach(element -> names.add(name(prefix, element.whole(), joined(element.pieces(), call))));
         }
+        return names.size() == 1 ? LockRequest.of(names.get(0)) : LockRequest.of(names);
+    }
+
+    private static @Nullable Collection<?> several(@Nullable Object value) {
+        if (value instanceof Collection<?> collection) {
+            return collection;
+        }
+        return ObjectUtils.isArray(value) ? CollectionUtils.arrayToList(value) : null;
+    }
+
+    private static String name(String prefix, Object source, String text) {
         if (text.isBlank()) {
-            throw new IllegalArgumentException(whole + " is blank. Pass a value, or set a condition for such calls.");
+            throw new IllegalArgumentException(source + " is blank." + CURE);
+        }
+        return prefix.concat(text);
+    }
+
+    private static String joined(List<MethodExpression> pieces, Call call) {
+        String text = "";
+        for (MethodExpression piece : pieces) {
+            text = text.concat(text(piece, piece.value(call)));
         }
         return text;
     }
 
-    private static String text(MethodExpression piece, Call call) {
-        Object value = piece.value(call);
+    private static String text(Object source, @Nullable Object value) {
         if (value instanceof String text) {
             return text;
         }
         if (value == null) {
-            throw new IllegalArgumentException(piece + " is null. Pass a value, or set a condition for such calls.");
+            throw new IllegalArgumentException(source + " is null." + CURE);
         }
         String flaw = FLAWS.get(value.getClass());
         if (!flaw.isEmpty()) {
             throw new IllegalArgumentException(
-                    piece + " is a " + value.getClass().getTypeName() + ", " + flaw);
+                    source + " is a " + value.getClass().getTypeName() + ", " + flaw);
         }
         return value.toString();
     }
@@ -58,7 +106,7 @@ final class KeyExpression {
     /** Empty for a type that makes a good key. */
     private static String flawOf(Class<?> type) {
         if (type.isArray() || Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
-            return "and a key of several values is not supported. Use one value, or join them into one text.";
+            return "which is several values where one is needed. Make one flat collection the whole key, and put any prefix in name.";
         }
         if (type == Optional.class) {
             return "which may be empty. Use the value inside it.";

@@ -4,50 +4,70 @@ import static java.util.Objects.requireNonNull;
 
 import dev.distlock.DistributedLock;
 import dev.distlock.LockRequest;
-import java.time.Duration;
-import java.util.function.BiFunction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.Environment;
 
-/** Reads a method's annotation into a {@link LockOperation}, or says everything that is wrong with it. */
+/** Reads a method's annotations into a {@link LockOperation}, or says everything that is wrong with them. */
 final class LockOperationParser {
 
     private final Environment environment;
     private final MethodExpressionParser expressions;
+    private final LockOverrides overrides;
 
     LockOperationParser(ApplicationContext context) {
         this.environment = context.getEnvironment();
         this.expressions = new MethodExpressionParser(context);
+        this.overrides = new LockOverrides(environment, this::resolve);
     }
 
     LockOperation parse(LockedMethod method) {
-        DistributedLock lock = method.annotations().get(0);
         Findings findings = new Findings();
         MethodShape.problemsOf(method).forEach(problem -> findings.add(method, problem));
+        List<LockClause> clauses = new ArrayList<>();
+        List<LockRequest> trials = new ArrayList<>();
+        for (DistributedLock lock : method.annotations()) {
+            findings.gather(() -> clauses.add(parse(lock, method, trials::add)));
+        }
+        try {
+            var unused = trials.stream().reduce(LockRequest::and);
+        } catch (IllegalArgumentException e) {
+            findings.add(method, "Its annotations disagree. " + e.getMessage());
+        }
+        findings.throwIfAny();
+        return new LockOperation(List.copyOf(clauses));
+    }
 
+    List<String> unusedOverrides() {
+        return overrides.unused();
+    }
+
+    /** Also gives a trial request, whose name is the same for annotations that always take the same lock. */
+    private LockClause parse(DistributedLock lock, LockedMethod method, Consumer<LockRequest> trial) {
+        Findings findings = new Findings();
         Attributes attributes = new Attributes(method, findings);
-        String name = attributes.read("name", lock.name(), this::name);
+        String name = lock.name().isEmpty() && lock.key().isEmpty()
+                ? method.qualifiedName()
+                : attributes.read("name", lock.name(), this::name);
         KeyExpression key =
                 attributes.read("key", lock.key(), text -> new KeyExpression(expressions.parse(text, method)));
         MethodExpression condition =
                 attributes.read("condition", lock.condition(), text -> expressions.parse(text, method));
-        UnaryOperator<LockRequest> wait =
-                attributes.read("waitTime", lock.waitTime(), text -> term(text, LockRequest::waitTime));
-        UnaryOperator<LockRequest> lease =
-                attributes.read("leaseTime", lock.leaseTime(), text -> term(text, LockRequest::leaseTime));
+        Function<LockRequest, LockRequest> terms = terms(lock, name, problem -> findings.add(method, problem));
         BusyPolicy fallback = attributes.read("fallback", lock.fallback(), text -> Fallback.find(text, method));
         BusyPolicy onBusy = attributes.read("onBusy", lock.onBusy().name(), text -> BusyPolicy.of(lock, method));
         findings.throwIfAny();
 
-        Function<String, LockRequest> terms = LockRequest::of;
-        terms = wait == null ? terms : terms.andThen(wait);
-        terms = lease == null ? terms : terms.andThen(lease);
-        return new LockOperation(
+        trial.accept(terms.apply(LockRequest.of(key == null ? requireNonNull(name) : name + ":" + lock.key())));
+        return new LockClause(
                 condition(condition, method),
                 request(name, key, terms, method),
                 fallback != null ? fallback : requireNonNull(onBusy));
@@ -57,20 +77,14 @@ final class LockOperationParser {
         return LockRequest.of(resolve(text)).getNames().get(0);
     }
 
-    private UnaryOperator<LockRequest> term(String text, BiFunction<LockRequest, Duration, LockRequest> setter) {
-        Duration duration = duration(resolve(text).strip());
-        UnaryOperator<LockRequest> term = request -> setter.apply(request, duration);
-        // LockRequest owns the limits, so a trial run finds now what would fail every call.
-        var unused = term.apply(LockRequest.of("trial"));
-        return term;
-    }
-
-    private static Duration duration(String text) {
-        try {
-            return DurationStyle.detectAndParse(text);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("'" + text + "' is no duration. Write it like 500ms, 5s or PT1M.", e);
-        }
+    private Function<LockRequest, LockRequest> terms(
+            DistributedLock lock, @Nullable String name, Consumer<String> problems) {
+        Map<Term, Setting> overridden = name == null ? Map.of() : overrides.of(name, problems);
+        Stream<Setting> own = Arrays.stream(Term.values())
+                .filter(term -> !overridden.containsKey(term))
+                .map(term -> new Setting(term, term.attribute, term.textIn(lock)));
+        // Overrides come last, so that a clash is laid at the property's door.
+        return Setting.combine(Stream.concat(own, overridden.values().stream()).toList(), this::resolve, problems);
     }
 
     private String resolve(String text) {
@@ -91,14 +105,14 @@ final class LockOperationParser {
     private static Function<Call, LockRequest> request(
             @Nullable String name,
             @Nullable KeyExpression key,
-            Function<String, LockRequest> terms,
+            Function<LockRequest, LockRequest> terms,
             LockedMethod method) {
         if (key == null) {
-            LockRequest constant = terms.apply(name != null ? name : method.qualifiedName());
+            LockRequest constant = terms.apply(LockRequest.of(requireNonNull(name)));
             return call -> constant;
         }
         String prefix = name != null ? name + ":" : "";
-        return naming(method, "key", call -> terms.apply(prefix.concat(key.text(call))));
+        return naming(method, "key", call -> terms.apply(key.request(prefix, call)));
     }
 
     /** Makes the refusal of a call say whose it is. */

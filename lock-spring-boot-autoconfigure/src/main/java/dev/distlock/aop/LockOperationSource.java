@@ -3,19 +3,34 @@ package dev.distlock.aop;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.MethodClassKey;
 
 /** Parses each locked method once, so that a call costs one look-up. */
-public final class LockOperationSource {
+public final class LockOperationSource implements SmartInitializingSingleton {
+
+    private static final Log log = LogFactory.getLog(LockOperationSource.class);
 
     private final LockOperationParser parser;
     private final Map<LockedMethod, LockOperation> parsed = new ConcurrentHashMap<>();
     private final Map<MethodClassKey, LockOperation> byInvokedMethod = new ConcurrentHashMap<>();
 
-    /** The context gives the placeholders, and the beans that an expression names. */
+    /** The context gives the placeholders, the overrides, and the beans that an expression names. */
     public LockOperationSource(ApplicationContext context) {
         this.parser = new LockOperationParser(context);
+    }
+
+    /** Only warns, because a test slice, or an application that shares its properties, has just some of the beans. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (String property : parser.unusedOverrides()) {
+            log.warn(property + " has no effect, because no @DistributedLock here has that name. Use the name "
+                    + "attribute without the key; calls to LockTemplate are not overridden. "
+                    + OverrideProperty.BRACKETS);
+        }
     }
 
     LockOperation get(Method invoked, Class<?> targetClass) {

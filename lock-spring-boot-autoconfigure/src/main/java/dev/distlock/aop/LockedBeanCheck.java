@@ -9,7 +9,8 @@ import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
-import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -69,7 +70,7 @@ public final class LockedBeanCheck implements BeanFactoryPostProcessor, BeanPost
             return;
         }
         Findings findings = new Findings();
-        if (AnnotatedElementUtils.hasAnnotation(type, DistributedLock.class)) {
+        if (MergedAnnotations.from(type, SearchStrategy.TYPE_HIERARCHY).isPresent(DistributedLock.class)) {
             findings.add(type.getName(), "An annotation on the class locks nothing. Put it on the methods.");
         }
         LockedMethod.allOf(type).forEach(method -> findings.gather(() -> check.accept(method)));

@@ -9,6 +9,7 @@ import org.springframework.expression.EvaluationException;
 import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.Operator;
 import org.springframework.expression.spel.ast.SpelNodeImpl;
@@ -53,10 +54,19 @@ final class MethodExpression {
         throw new IllegalArgumentException(this + " is neither true nor false. Write a comparison, like #id != null.");
     }
 
+    /** The elements of a list that is written out, like <code>{#from, #to}</code>. Null for any other expression. */
+    @Nullable
+    List<MethodExpression> elements() {
+        return expression.getAST() instanceof InlineList list ? parts(children(list)) : null;
+    }
+
     /** The pieces that this expression concatenates, or just itself. */
     List<MethodExpression> pieces() {
-        return pieces(expression.getAST())
-                .map(piece -> new MethodExpression(piece, shared, method, parameters))
+        return parts(pieces(expression.getAST()));
+    }
+
+    private List<MethodExpression> parts(Stream<SpelNode> nodes) {
+        return nodes.map(node -> new MethodExpression(node, shared, method, parameters))
                 .toList();
     }
 

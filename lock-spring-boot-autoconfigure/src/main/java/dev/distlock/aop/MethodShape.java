@@ -26,10 +26,6 @@ final class MethodShape {
             problems.add("It returns a future or a reactive type, or suspends, so its work could outlive the lock. "
                     + "Lock a method that does the work before it returns, or use LockTemplate.acquireAsync.");
         }
-        if (locked.annotations().size() > 1) {
-            problems.add("It asks for several locks, and only one would be taken. "
-                    + "Keep one annotation, and take the others with LockTemplate.");
-        }
         return problems;
     }
 

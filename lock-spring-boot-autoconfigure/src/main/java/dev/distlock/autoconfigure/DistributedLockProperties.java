@@ -4,6 +4,7 @@ import dev.distlock.LockRequest;
 import dev.distlock.core.LockSettings;
 import dev.distlock.redis.RedisSettings;
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The settings of distributed locks. None is required.
  *
  * @param enabled Whether to set up locks. When false, a bean that uses the annotation fails at start-up.
+ * @param backend Where locks are kept. "local" holds them in this JVM only, for tests, and is never a fallback.
  * @param keyPrefix Text before a lock's name in its Redis key. May be empty.
  * @param waitTime How long a call waits for a lock, unless it says otherwise. Zero tries once.
  * @param leaseTime How long a lock outlives a dead holder, unless the call says otherwise.
@@ -22,17 +24,22 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param restartGrace How long a restarted or promoted primary grants nothing new, so that holders can take their locks
  *     back. Zero, or at least one second.
  * @param redis A Redis just for locks.
+ * @param locks Overrides for the annotations of one name, such as "stock.wait-time". There are wait-time, lease-time,
+ *     min-hold-time, max-hold-time, fair and permits.
  */
 @ConfigurationProperties(prefix = DistributedLockProperties.PREFIX, ignoreUnknownFields = false)
 public record DistributedLockProperties(
         @DefaultValue("true") boolean enabled,
+        @DefaultValue("redis") Backend backend,
         @DefaultValue("lock:") String keyPrefix,
         @DefaultValue("10s") Duration waitTime,
         @DefaultValue("30s") Duration leaseTime,
         @DefaultValue("true") boolean interruptOnLoss,
         @DefaultValue("auto") String replicaAcks,
         @DefaultValue("3s") Duration restartGrace,
-        @DefaultValue Redis redis) {
+        @DefaultValue Redis redis,
+        // Only declared here. The annotations are parsed before properties are bound, and read these for themselves.
+        @DefaultValue Map<String, String> locks) {
 
     static final String PREFIX = "distributed-lock";
 
@@ -70,6 +77,15 @@ public record DistributedLockProperties(
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(PREFIX + "." + property + " is not valid. " + e.getMessage());
         }
+    }
+
+    /** Where locks are kept. */
+    public enum Backend {
+        /** In Redis, for every application that shares it. */
+        REDIS,
+
+        /** In memory, for this JVM only. */
+        LOCAL
     }
 
     /**

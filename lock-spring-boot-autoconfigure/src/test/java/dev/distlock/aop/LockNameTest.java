@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.distlock.DistributedLock;
 import dev.distlock.autoconfigure.TestApplication;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -87,9 +89,14 @@ class LockNameTest {
                 Arguments.of("", "#key is blank"),
                 Arguments.of(" \t", "#key is blank"),
                 Arguments.of(new Object(), "no toString of its own"),
-                Arguments.of(List.of(1), "several values"),
+                Arguments.of(List.of(), "#key is empty"),
+                Arguments.of(Arrays.asList(1, null), "An element of #key is null"),
+                Arguments.of(List.of("a", " "), "An element of #key is blank"),
+                Arguments.of(List.of(new Object()), "no toString of its own"),
+                Arguments.of(List.of(List.of(1)), "several values"),
+                Arguments.of(IntStream.rangeClosed(0, 10_000).toArray(), "10,000"),
                 Arguments.of(Map.of(), "several values"),
-                Arguments.of(new long[] {1}, "several values"),
+                Arguments.of(new long[0], "#key is empty"),
                 Arguments.of(Optional.empty(), "may be empty"),
                 Arguments.of("x".repeat(5000), "4 KB"));
     }
@@ -108,6 +115,9 @@ class LockNameTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> names.prefixed(new Object()))
                 .withMessageContaining("toString");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> names.prefixed(List.of(1, 2)))
+                .withMessageContaining("several values");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> names.joined("a", null))
                 .withMessageContaining("#id is null");

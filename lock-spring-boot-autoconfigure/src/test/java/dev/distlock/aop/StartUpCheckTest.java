@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.LockMode;
 import dev.distlock.OnBusy;
 import dev.distlock.autoconfigure.TestApplication;
 import java.lang.annotation.Retention;
@@ -52,7 +53,12 @@ class StartUpCheckTest {
             stage          | could outlive the lock
             mono           | could outlive the lock
             flow           | could outlive the lock
-            twice          | several locks
+            sharedPermits  | permits mean nothing
+            noPermits      | one permit at least
+            minAboveMax    | above the maximum
+            emptyList      | An empty list locks nothing
+            badSecond      | is no duration
+            disagreeing    | permits = 2 and with permits = 3
             """)
     void aMistakeStopsTheStartAndNamesItsMethodAndCure(String method, String cure) {
         TestApplication.runner()
@@ -223,9 +229,25 @@ class StartUpCheckTest {
             return null;
         }
 
+        @DistributedLock(mode = LockMode.SHARED, permits = 2)
+        void sharedPermits() {}
+
+        @DistributedLock(permits = 0)
+        void noPermits() {}
+
+        @DistributedLock(minHoldTime = "2s", maxHoldTime = "1s")
+        void minAboveMax() {}
+
+        @DistributedLock(key = "{}")
+        void emptyList() {}
+
         @Composed
-        @DistributedLock
-        void twice() {}
+        @DistributedLock(minHoldTime = "long")
+        void badSecond() {}
+
+        @DistributedLock(key = "#id", permits = 2)
+        @DistributedLock(key = "#id", permits = 3)
+        void disagreeing(long id) {}
 
         void other(long id) {}
     }

@@ -41,6 +41,7 @@ class DistributedLockPropertiesTest {
         "replica-acks,all",
         "restart-grace,500ms",
         "enabled,flase",
+        "backend,memory",
         "wait-tme,5s"
     })
     void aBadOrMisspeltPropertyStopsTheStartAndIsNamed(String property, String value, CapturedOutput output) {

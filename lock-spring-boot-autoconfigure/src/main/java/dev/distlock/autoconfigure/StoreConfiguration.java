@@ -1,8 +1,11 @@
 package dev.distlock.autoconfigure;
 
 import dev.distlock.core.LockStore;
+import dev.distlock.local.LocalLockStore;
 import dev.distlock.redis.RedisAddress;
 import dev.distlock.redis.RedisLockStore;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -11,13 +14,29 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.StringUtils;
 
-/** Keeps locks in the application's Redis, or in the one at {@code distributed-lock.redis.url}. */
+/** Keeps locks in the application's Redis, in the one at {@code distributed-lock.redis.url}, or in memory. */
 @Configuration(proxyBeanMethods = false)
-class RedisStoreConfiguration {
+class StoreConfiguration {
+
+    private static final Log log = LogFactory.getLog(StoreConfiguration.class);
 
     @Bean(destroyMethod = "") // The engine closes it.
     @ConditionalOnMissingBean
     LockStore distlockStore(DistributedLockProperties properties, ObjectProvider<RedisConnectionFactory> factories) {
+        return switch (properties.backend()) {
+            case REDIS -> inRedis(properties, factories);
+            case LOCAL -> inMemory(properties);
+        };
+    }
+
+    private static LockStore inMemory(DistributedLockProperties properties) {
+        log.warn("Locks hold in this JVM only, because distributed-lock.backend is local. "
+                + "Remove that property wherever a second instance runs.");
+        return new LocalLockStore(properties.keyPrefix());
+    }
+
+    private static LockStore inRedis(
+            DistributedLockProperties properties, ObjectProvider<RedisConnectionFactory> factories) {
         String url = properties.redis().url();
         RedisAddress address = StringUtils.hasText(url) ? addressAt(url) : addressOf(factories);
         return new RedisLockStore(address, properties.redisSettings());
