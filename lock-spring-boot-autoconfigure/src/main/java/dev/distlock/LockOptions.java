@@ -30,7 +30,9 @@ public record LockOptions(
                 isWithin(SHORTEST_LEASE, leaseTime),
                 "A lease time must be from 100ms to 3650d. Leave it out for the default; a live holder renews its "
                         + "lease whatever the length.");
-        require(isWithin(Duration.ZERO, minHoldTime), "A minimum hold time must be from 0s to 3650d. Leave it out for none.");
+        require(
+                isWithin(Duration.ZERO, minHoldTime),
+                "A minimum hold time must be from 0s to 3650d. Leave it out for none.");
         require(
                 isWithin(Duration.ofMillis(1), maxHoldTime),
                 "A maximum hold time must be from 1ms to 3650d. Leave it out for none.");

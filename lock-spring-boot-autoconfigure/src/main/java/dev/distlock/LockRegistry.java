@@ -1,8 +1,7 @@
 package dev.distlock;
 
-import java.util.concurrent.locks.ReadWriteLock;
-
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 
 /** Gives distributed locks behind the JDK's interfaces. */
 public interface LockRegistry {

@@ -1,14 +1,13 @@
 package dev.distlock;
 
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,11 @@ public final class LockRequest {
 
     private LockRequest(List<String> names, List<LockOptions> options) {
         if (names.isEmpty() || names.size() > MAX_NAMES) {
-            throw new IllegalArgumentException("A call takes from 1 to 10,000 locks, and this one asks for " + names.size()
-                    + (names.isEmpty() ? ". Skip the call when there is nothing to lock." : ". Split it, or lock what they share."));
+            throw new IllegalArgumentException(
+                    "A call takes from 1 to 10,000 locks, and this one asks for " + names.size()
+                            + (names.isEmpty()
+                                    ? ". Skip the call when there is nothing to lock."
+                                    : ". Split it, or lock what they share."));
         }
         this.names = names;
         this.options = options;
@@ -40,7 +42,8 @@ public final class LockRequest {
 
     /** The locks of up to 10,000 distinct names, all or none. Calls that share some never deadlock, in any order. */
     public static LockRequest of(Collection<String> names) {
-        List<String> distinct = names.stream().map(LockRequest::checked).distinct().sorted().toList();
+        List<String> distinct =
+                names.stream().map(LockRequest::checked).distinct().sorted().toList();
         return new LockRequest(distinct, Collections.nCopies(distinct.size(), LockOptions.DEFAULT));
     }
 
@@ -60,37 +63,44 @@ public final class LockRequest {
 
     /** How long to wait, for all the names together. Zero tries once. */
     public LockRequest waitTime(Duration time) {
-        return with(o -> new LockOptions(time, o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
+        return with(o -> new LockOptions(
+                time, o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
     }
 
     /** How long the lock outlives a dead holder: at least 100 ms. A live holder renews it every third of this. */
     public LockRequest leaseTime(Duration time) {
-        return with(o -> new LockOptions(o.waitTime(), time, o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
+        return with(o ->
+                new LockOptions(o.waitTime(), time, o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
     }
 
     /** Keeps the lock taken for this long even if it is released sooner. The holder does not wait for that. */
     public LockRequest minHoldTime(Duration time) {
-        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), time, o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
+        return with(o ->
+                new LockOptions(o.waitTime(), o.leaseTime(), time, o.maxHoldTime(), o.fair(), o.mode(), o.permits()));
     }
 
     /** Stops renewal, so that the holder loses the lock after this long. */
     public LockRequest maxHoldTime(Duration time) {
-        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), time, o.fair(), o.mode(), o.permits()));
+        return with(o ->
+                new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), time, o.fair(), o.mode(), o.permits()));
     }
 
     /** Grants the lock in strict order of arrival across all processes, with no local hand-off. */
     public LockRequest fair() {
-        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), true, o.mode(), o.permits()));
+        return with(o -> new LockOptions(
+                o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), true, o.mode(), o.permits()));
     }
 
     /** Takes the read side: beside other readers, but not beside a writer. */
     public LockRequest shared() {
-        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), LockMode.SHARED, o.permits()));
+        return with(o -> new LockOptions(
+                o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), LockMode.SHARED, o.permits()));
     }
 
     /** Lets this many hold the name at once. Every caller must give the same number. */
     public LockRequest permits(int permits) {
-        return with(o -> new LockOptions(o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), permits));
+        return with(o -> new LockOptions(
+                o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), permits));
     }
 
     /** Distinct, and sorted into the one order in which all processes take them. */
@@ -105,13 +115,16 @@ public final class LockRequest {
 
     private LockRequest with(UnaryOperator<LockOptions> change) {
         return new LockRequest(
-                names, options.size() == 1 ? List.of(change.apply(options.get(0))) : options.stream().map(change).toList());
+                names,
+                options.size() == 1
+                        ? List.of(change.apply(options.get(0)))
+                        : options.stream().map(change).toList());
     }
 
     private static LockOptions stronger(LockOptions first, LockOptions second) {
         if (first.permits() != second.permits()) {
-            throw new IllegalArgumentException("One name is asked for with permits = " + first.permits() + " and with permits = "
-                    + second.permits() + ". Use one number for it.");
+            throw new IllegalArgumentException("One name is asked for with permits = " + first.permits()
+                    + " and with permits = " + second.permits() + ". Use one number for it.");
         }
         return first.mode() == LockMode.SHARED && second.mode() == LockMode.EXCLUSIVE ? second : first;
     }

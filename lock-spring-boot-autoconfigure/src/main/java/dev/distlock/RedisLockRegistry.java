@@ -1,9 +1,8 @@
 package dev.distlock;
 
-import java.util.concurrent.locks.ReadWriteLock;
-
 import dev.distlock.core.LockEngine;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 
 /**
  * The auto-configured {@link LockRegistry}. Its locks are the same ones that {@link LockTemplate} and

@@ -1,12 +1,11 @@
 package dev.distlock;
 
-import java.util.List;
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullAndEmptySource;
@@ -54,15 +53,20 @@ class LockRequestTest {
         assertThatIllegalArgumentException().isThrownBy(() -> request.permits(2).shared());
         assertThatIllegalArgumentException().isThrownBy(() -> request.permits(0));
         assertThatIllegalArgumentException().isThrownBy(() -> request.permits(2).and(request));
-        assertThatIllegalArgumentException().isThrownBy(() -> request.maxHoldTime(second).minHoldTime(second.plusMillis(1)));
-        assertThatIllegalArgumentException().isThrownBy(() -> request.minHoldTime(second).maxHoldTime(second.minusMillis(1)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> request.maxHoldTime(second).minHoldTime(second.plusMillis(1)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> request.minHoldTime(second).maxHoldTime(second.minusMillis(1)));
     }
 
     @Test
     void callTakesFromOneToTenThousandNames() {
-        List<String> tooMany = IntStream.rangeClosed(0, 10_000).mapToObj(Integer::toString).toList();
+        List<String> tooMany =
+                IntStream.rangeClosed(0, 10_000).mapToObj(Integer::toString).toList();
 
-        assertThatIllegalArgumentException().isThrownBy(() -> LockRequest.of(tooMany)).withMessageContaining("10,000");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> LockRequest.of(tooMany))
+                .withMessageContaining("10,000");
         assertThatIllegalArgumentException().isThrownBy(() -> LockRequest.of(List.of()));
     }
 

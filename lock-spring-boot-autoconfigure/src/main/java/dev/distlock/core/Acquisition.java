@@ -1,10 +1,9 @@
 package dev.distlock.core;
 
-import dev.distlock.LockOptions;
-import dev.distlock.LockRequest;
-
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
+import dev.distlock.LockOptions;
+import dev.distlock.LockRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,7 +87,8 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             return;
         }
         List<Waiter> waiters = new ArrayList<>(indexes.size());
-        indexes.forEach(i -> waiters.add(lines.join(names.get(i), terms(i), indexes.size() == 1 ? patience(i) : caller)));
+        indexes.forEach(
+                i -> waiters.add(lines.join(names.get(i), terms(i), indexes.size() == 1 ? patience(i) : caller)));
         round = waiters;
         if (isCancelled()) {
             cancel(false);
@@ -135,7 +135,8 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
     }
 
     private Patience patience(int index) {
-        return caller.upTo(Terms.nanos(Objects.requireNonNullElse(options.get(index).waitTime(), settings.waitTime())));
+        return caller.upTo(
+                Terms.nanos(Objects.requireNonNullElse(options.get(index).waitTime(), settings.waitTime())));
     }
 
     private List<Hold> taken() {

@@ -1,11 +1,10 @@
 package dev.distlock.core;
 
-import dev.distlock.LockMode;
-import java.time.Duration;
-
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
+import dev.distlock.LockMode;
 import dev.distlock.LockRequest;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -29,7 +28,8 @@ final class JdkLock implements Lock {
     JdkLock(LockEngine engine, LockRequest request) {
         this.engine = engine;
         this.request = request;
-        this.side = new Side(engine, request.getNames().get(0), request.getOptions().get(0).mode());
+        this.side = new Side(
+                engine, request.getNames().get(0), request.getOptions().get(0).mode());
     }
 
     @Override

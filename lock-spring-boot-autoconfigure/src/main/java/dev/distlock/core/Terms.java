@@ -1,13 +1,11 @@
 package dev.distlock.core;
 
-import dev.distlock.LockMode;
-import dev.distlock.LockOptions;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.distlock.LockException;
-import dev.distlock.LockRequest;
+import dev.distlock.LockMode;
+import dev.distlock.LockOptions;
 import java.time.Duration;
 import java.util.Objects;
 

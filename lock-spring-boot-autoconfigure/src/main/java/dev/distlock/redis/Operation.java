@@ -57,9 +57,7 @@ abstract class Operation<T> extends CompletableFuture<T> {
         @Override
         Answer read(Object reply, Origin origin) {
             if (reply instanceof Long token) {
-                return token == 0
-                        ? Answer.gone()
-                        : new Answer.Granted(Math.abs(token), token > 0, origin.tenure());
+                return token == 0 ? Answer.gone() : new Answer.Granted(Math.abs(token), token > 0, origin.tenure());
             }
             List<?> refusal = (List<?>) reply;
             long number = (Long) refusal.get(1);

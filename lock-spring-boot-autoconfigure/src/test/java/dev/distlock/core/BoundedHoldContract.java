@@ -1,39 +1,18 @@
 package dev.distlock.core;
 
-import static dev.distlock.core.Fleet.await;
-import static dev.distlock.core.Fleet.fork;
-import static dev.distlock.core.Fleet.inParallel;
 import static dev.distlock.core.Fleet.isFree;
 import static dev.distlock.core.Fleet.lossOf;
-import static dev.distlock.core.Fleet.once;
 import static dev.distlock.core.Fleet.since;
-import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.distlock.LockBusyException;
-import dev.distlock.LockException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
-import dev.distlock.LockUnavailableException;
-import dev.distlock.RedisLockRegistry;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What minimum and maximum holds do on every store. */
@@ -44,7 +23,8 @@ public interface BoundedHoldContract extends Contract {
         LockEngine client = client();
         LockEngine rival = client();
         long start = System.nanoTime();
-        LockHandle lock = client.acquire(LockRequest.of(name()).leaseTime(ofSeconds(1)).maxHoldTime(ofMillis(1500)));
+        LockHandle lock =
+                client.acquire(LockRequest.of(name()).leaseTime(ofSeconds(1)).maxHoldTime(ofMillis(1500)));
         CompletableFuture<Long> told = lossOf(lock);
 
         rival.execute(name(), successor -> assertThat(lock.isHeld()).isFalse());
@@ -60,7 +40,8 @@ public interface BoundedHoldContract extends Contract {
         var unused = dying.acquire(LockRequest.of(name()).maxHoldTime(ofMillis(500)));
         dying.close();
 
-        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(ofSeconds(5)))).isPresent();
+        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(ofSeconds(5))))
+                .isPresent();
     }
 
     @Test
@@ -81,12 +62,15 @@ public interface BoundedHoldContract extends Contract {
     default void minimumHoldOutlivesAShutdownAndAHolderThatNeverReleases() {
         LockEngine rival = client();
         LockEngine leaving = client();
-        LockRequest request = LockRequest.of(name() + 1).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60));
+        LockRequest request =
+                LockRequest.of(name() + 1).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60));
         leaving.acquire(request).close();
-        var unused = leaving.acquire(LockRequest.of(name() + 2).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60)));
+        var unused = leaving.acquire(
+                LockRequest.of(name() + 2).leaseTime(ofMillis(500)).minHoldTime(ofSeconds(60)));
         leaving.close();
 
-        assertThat(rival.tryAcquire(LockRequest.of(name() + 2).waitTime(ofMillis(1500)))).isEmpty();
+        assertThat(rival.tryAcquire(LockRequest.of(name() + 2).waitTime(ofMillis(1500))))
+                .isEmpty();
         assertThat(isFree(rival, name() + 1)).isFalse();
     }
 
@@ -94,12 +78,14 @@ public interface BoundedHoldContract extends Contract {
     default void minimumHoldOfAWaiterOutlivesItToo() {
         LockHandle held = client().acquire(name());
         LockEngine leaving = client();
-        CompletableFuture<LockHandle> waiting = leaving.acquireAsync(LockRequest.of(name()).minHoldTime(ofSeconds(60)));
+        CompletableFuture<LockHandle> waiting =
+                leaving.acquireAsync(LockRequest.of(name()).minHoldTime(ofSeconds(60)));
         awaitWaiters(name(), 1);
         LockEngine rival = client();
         held.close();
         waiting.thenRun(leaving::close).join();
 
-        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(LockStore.PLACE.plusMillis(500)))).isEmpty();
+        assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(LockStore.PLACE.plusMillis(500))))
+                .isEmpty();
     }
 }

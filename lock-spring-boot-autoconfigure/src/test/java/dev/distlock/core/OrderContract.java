@@ -1,39 +1,23 @@
 package dev.distlock.core;
 
-import static dev.distlock.core.Fleet.await;
-import static dev.distlock.core.Fleet.fork;
 import static dev.distlock.core.Fleet.inParallel;
 import static dev.distlock.core.Fleet.isFree;
-import static dev.distlock.core.Fleet.lossOf;
-import static dev.distlock.core.Fleet.once;
-import static dev.distlock.core.Fleet.since;
-import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.distlock.LockBusyException;
-import dev.distlock.LockException;
 import dev.distlock.LockHandle;
-import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
-import dev.distlock.LockUnavailableException;
-import dev.distlock.RedisLockRegistry;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How fair locks, and calls with several names, are ordered on every store. */
@@ -54,7 +38,9 @@ public interface OrderContract extends Contract {
             }));
             awaitWaiters(name(), place + 1);
         }
-        waiters.add(clients.get(0).acquireAsync(fair.waitTime(LockStore.PLACE.plusMillis(500))).handle((lock, busy) -> null));
+        waiters.add(clients.get(0)
+                .acquireAsync(fair.waitTime(LockStore.PLACE.plusMillis(500)))
+                .handle((lock, busy) -> null));
         waiters.get(8).join();
 
         held.close();
@@ -71,7 +57,8 @@ public interface OrderContract extends Contract {
             assertThat(lock.fencingToken(name() + 1)).isNotEqualTo(lock.fencingToken(name() + 2));
             assertThatThrownBy(lock::fencingToken).isInstanceOf(IllegalStateException.class);
         }
-        assertThat(isFree(rival, LockRequest.of(List.of(name() + 1, name() + 2)))).isTrue();
+        assertThat(isFree(rival, LockRequest.of(List.of(name() + 1, name() + 2))))
+                .isTrue();
     }
 
     @Test
@@ -81,7 +68,9 @@ public interface OrderContract extends Contract {
         var unused = rival.acquire(name() + 28);
         LockRequest all = LockRequest.of(names).waitTime(ofMillis(100)).minHoldTime(ofSeconds(60));
 
-        assertThatThrownBy(() -> client().acquire(all)).isInstanceOf(LockBusyException.class).hasMessageContaining(name() + 28);
+        assertThatThrownBy(() -> client().acquire(all))
+                .isInstanceOf(LockBusyException.class)
+                .hasMessageContaining(name() + 28);
         assertThat(names).filteredOn(name -> !isFree(rival, name)).containsExactly(name() + 28);
     }
 
@@ -96,12 +85,16 @@ public interface OrderContract extends Contract {
             for (int i = 0; i < 50; i++) {
                 Collections.shuffle(all, random);
                 List<Integer> some = all.subList(0, 4);
-                clients.get(thread % 2).execute(LockRequest.of(some.stream().map(n -> name() + n).toList()), lock -> {
-                    int[] seen = counts.clone();
-                    LockSupport.parkNanos(1000);
-                    some.forEach(n -> counts[n] = seen[n] + 1);
-                    return null;
-                });
+                clients.get(thread % 2)
+                        .execute(
+                                LockRequest.of(
+                                        some.stream().map(n -> name() + n).toList()),
+                                lock -> {
+                                    int[] seen = counts.clone();
+                                    LockSupport.parkNanos(1000);
+                                    some.forEach(n -> counts[n] = seen[n] + 1);
+                                    return null;
+                                });
             }
         });
 
@@ -113,18 +106,22 @@ public interface OrderContract extends Contract {
         LockEngine client = client();
         LockEngine rival = client();
         client.execute(name() + 2, outer -> {
-            LockRequest mixed = LockRequest.of(name() + 1).shared().and(LockRequest.of(List.of(name() + 2, name() + 3)));
+            LockRequest mixed =
+                    LockRequest.of(name() + 1).shared().and(LockRequest.of(List.of(name() + 2, name() + 3)));
             client.execute(mixed, inner -> {
                 assertThat(isFree(rival, LockRequest.of(name() + 1).shared())).isTrue();
                 return assertThat(inner.fencingToken(name() + 2)).isEqualTo(outer.fencingToken());
             });
-            return assertThat(List.of(1, 2, 3)).filteredOn(n -> !isFree(rival, name() + n)).containsExactly(2);
+            return assertThat(List.of(1, 2, 3))
+                    .filteredOn(n -> !isFree(rival, name() + n))
+                    .containsExactly(2);
         });
     }
 
     @Test
     default void callMayHaveTenThousandNames() {
-        LockRequest all = LockRequest.of(IntStream.range(0, 10_000).mapToObj(i -> name() + i).toList());
+        LockRequest all = LockRequest.of(
+                IntStream.range(0, 10_000).mapToObj(i -> name() + i).toList());
         LockEngine rival = client();
 
         client().execute(all, lock -> assertThat(isFree(rival, name() + 9999)).isFalse());

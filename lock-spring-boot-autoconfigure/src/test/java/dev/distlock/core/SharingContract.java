@@ -1,34 +1,20 @@
 package dev.distlock.core;
 
-import static dev.distlock.core.Fleet.await;
-import static dev.distlock.core.Fleet.fork;
 import static dev.distlock.core.Fleet.inParallel;
 import static dev.distlock.core.Fleet.isFree;
 import static dev.distlock.core.Fleet.lossOf;
-import static dev.distlock.core.Fleet.once;
-import static dev.distlock.core.Fleet.since;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
 import dev.distlock.LockHandle;
-import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
-import dev.distlock.LockUnavailableException;
 import dev.distlock.RedisLockRegistry;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -78,7 +64,8 @@ public interface SharingContract extends Contract {
 
         inParallel(12, thread -> {
             boolean writes = thread < 3;
-            LockRequest request = writes ? LockRequest.of(name()) : LockRequest.of(name()).shared();
+            LockRequest request =
+                    writes ? LockRequest.of(name()) : LockRequest.of(name()).shared();
             for (int i = 0; i < 100; i++) {
                 clients.get(thread % 2).execute(request, lock -> {
                     int others = inside.getAndAdd(writes ? 100 : 1);
@@ -102,7 +89,9 @@ public interface SharingContract extends Contract {
         lock.readLock().unlock();
 
         lock.readLock().lock();
-        assertThatThrownBy(lock.writeLock()::lock).isExactlyInstanceOf(LockException.class).hasMessageContaining("for reading");
+        assertThatThrownBy(lock.writeLock()::lock)
+                .isExactlyInstanceOf(LockException.class)
+                .hasMessageContaining("for reading");
         lock.readLock().unlock();
         assertThat(isFree(client(), name())).isTrue();
     }
@@ -113,14 +102,19 @@ public interface SharingContract extends Contract {
         List<LockEngine> clients = List.of(client(), client());
         AtomicInteger inside = new AtomicInteger();
 
-        inParallel(12, thread -> IntStream.range(0, 100).forEach(i -> clients.get(thread % 2).execute(permit, lock -> {
-            int holders = inside.incrementAndGet();
-            LockSupport.parkNanos(200_000);
-            inside.decrementAndGet();
-            return assertThat(holders).isLessThanOrEqualTo(3);
-        })));
+        inParallel(
+                12,
+                thread -> IntStream.range(0, 100)
+                        .forEach(i -> clients.get(thread % 2).execute(permit, lock -> {
+                            int holders = inside.incrementAndGet();
+                            LockSupport.parkNanos(200_000);
+                            inside.decrementAndGet();
+                            return assertThat(holders).isLessThanOrEqualTo(3);
+                        })));
 
-        assertThat(Stream.generate(() -> clients.get(0).tryAcquire(permit.waitTime(ZERO)).isPresent()).limit(4))
+        assertThat(Stream.generate(() ->
+                                clients.get(0).tryAcquire(permit.waitTime(ZERO)).isPresent())
+                        .limit(4))
                 .containsExactly(true, true, true, false);
     }
 
@@ -163,7 +157,8 @@ public interface SharingContract extends Contract {
                 .map(request -> client.acquire(request.leaseTime(ofSeconds(1))))
                 .toList();
 
-        assertThat(client().tryAcquire(LockRequest.of(name() + "f").waitTime(ofSeconds(2)))).isEmpty();
+        assertThat(client().tryAcquire(LockRequest.of(name() + "f").waitTime(ofSeconds(2))))
+                .isEmpty();
         assertThat(locks).allMatch(LockHandle::isHeld);
 
         locks.forEach(lock -> forget(lock.names().get(lock.names().size() - 1)));

@@ -121,14 +121,15 @@ class ScriptAgreementTest {
                 tokens.put(claim, token);
             }
             Map<String, String> hash = redis.hgetall(KEY);
-            grantedInTurn.forEach(waiter -> assertThat(hash.get(waiter)).matches("h \\d+ " + tokens.get(waiter) + " .*"));
+            grantedInTurn.forEach(
+                    waiter -> assertThat(hash.get(waiter)).matches("h \\d+ " + tokens.get(waiter) + " .*"));
             assertThat(entries(hash, "w ")).hasSize(model.waiting());
             assertSound(hash, permits, now[0]);
         }
 
         for (int claim = 0; claim < permits.size(); claim++) {
- run("r 0 0 0", "client:" + claim, "0", now[0]);
-}
+            run("r 0 0 0", "client:" + claim, "0", now[0]);
+        }
         assertThat(redis.exists(KEY)).isZero();
     }
 
@@ -151,7 +152,9 @@ class ScriptAgreementTest {
     }
 
     private static List<String> entries(Map<String, String> hash, String kind) {
-        return hash.keySet().stream().filter(field -> hash.get(field).startsWith(kind)).toList();
+        return hash.keySet().stream()
+                .filter(field -> hash.get(field).startsWith(kind))
+                .toList();
     }
 
     private static long expiry(String entry) {
@@ -160,8 +163,16 @@ class ScriptAgreementTest {
 
     private static Object run(String terms, String claim, String detail, long now) {
         List<Object> replies = redis.evalsha(
-                script, ScriptOutputType.MULTI, new String[] {KEY, "counter"},
-                "1", "app ", "" + LockStore.PLACE.toMillis(), terms, claim, detail, "" + now * 1000);
+                script,
+                ScriptOutputType.MULTI,
+                new String[] {KEY, "counter"},
+                "1",
+                "app ",
+                "" + LockStore.PLACE.toMillis(),
+                terms,
+                claim,
+                detail,
+                "" + now * 1000);
         return replies.get(0) instanceof List<?> refusal
                 ? refusal.get(0).equals("busy") ? "busy" : refusal.get(0) + " " + refusal.get(1)
                 : replies.get(0);

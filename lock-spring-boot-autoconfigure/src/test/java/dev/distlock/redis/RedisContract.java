@@ -1,12 +1,9 @@
 package dev.distlock.redis;
 
-import dev.distlock.core.StoreContract;
-
 import static dev.distlock.core.Fleet.await;
 
-import dev.distlock.core.ExclusiveContract;
 import dev.distlock.core.Fleet;
-import dev.distlock.core.JdkLockContract;
+import dev.distlock.core.StoreContract;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.UUID;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -3,43 +3,24 @@ package dev.distlock.redis;
 import static dev.distlock.core.Fleet.await;
 import static dev.distlock.core.Fleet.fork;
 import static dev.distlock.core.Fleet.inParallel;
-import static dev.distlock.core.Fleet.isFree;
-import static dev.distlock.core.Fleet.lossOf;
-import static dev.distlock.core.Fleet.once;
 import static dev.distlock.core.Fleet.since;
-import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.distlock.LockBusyException;
-import dev.distlock.LockException;
 import dev.distlock.LockHandle;
-import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
-import dev.distlock.LockUnavailableException;
-import dev.distlock.RedisLockRegistry;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
 import dev.distlock.harness.ChildJvm;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.Relay;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class WaitingFaultsTest {
@@ -57,7 +38,8 @@ class WaitingFaultsTest {
         ChildJvm doomed = fleet.own(LockProcess.start(redis));
         doomed.send("queue a 50");
         awaitWaiters(50);
-        CompletableFuture<LockHandle> live = waiter.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(60)));
+        CompletableFuture<LockHandle> live =
+                waiter.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(60)));
         awaitWaiters(51);
 
         doomed.kill();
@@ -72,7 +54,8 @@ class WaitingFaultsTest {
     void waiterThatIsPausedPastItsGrantDoesNotBelieveTheOldNews() {
         Relay relay = fleet.own(Relay.to(redis.port()));
         LockHandle held = holder.acquire("a");
-        CompletableFuture<LockHandle> late = fleet.client(relay.port()).acquireAsync(LockRequest.of("a").leaseTime(ofMillis(400)));
+        CompletableFuture<LockHandle> late =
+                fleet.client(relay.port()).acquireAsync(LockRequest.of("a").leaseTime(ofMillis(400)));
         awaitWaiters(1);
         relay.silence();
         held.close();
@@ -117,7 +100,9 @@ class WaitingFaultsTest {
             for (int round = 0; round < 250; round++) {
                 String prefix = thread + ":" + round + ":";
                 String contended = "hot:" + round;
-                List<String> names = IntStream.range(0, 1001).mapToObj(i -> i == 0 ? contended : prefix + i).toList();
+                List<String> names = IntStream.range(0, 1001)
+                        .mapToObj(i -> i == 0 ? contended : prefix + i)
+                        .toList();
                 client.acquire(LockRequest.of(names)).close();
             }
         });
