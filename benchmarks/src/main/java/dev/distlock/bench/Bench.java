@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The entry point. A missed target is reported; only an error or two holders of one lock make it fail. */
+/** The entry point. A missed target is reported; only an error or a holder too many make it fail. */
 @Command(
         name = "scripts/bench",
         sortOptions = false,
@@ -22,6 +22,10 @@ public final class Bench implements Callable<Integer> {
 
     @Mixin
     final Options options = new Options();
+
+    /** The script acts on it. It is declared here to be accepted, and listed by {@code --help}. */
+    @Option(names = "--no-build", description = "Use the last build.")
+    boolean noBuild;
 
     @Option(names = "--help", usageHelp = true, description = "Show this.")
     boolean help;
@@ -48,7 +52,8 @@ public final class Bench implements Callable<Integer> {
             List<Standings> results = new Schedule(workers, options.trials(), options.pace()).run();
             workers.forEach(WorkerProcess::finish);
 
-            String report = String.join("\n", Tables.figures(results), Tables.ratios(results), conditions(testbed));
+            String verdicts = options.smoke ? "A smoke run: the figures mean nothing.\n" : Tables.ratios(results);
+            String report = String.join("\n", Tables.figures(results), verdicts, conditions(testbed));
             // Bytes, because the platform's charset may have no "µ".
             System.out.writeBytes(report.getBytes(StandardCharsets.UTF_8));
             Files.writeString(options.chart, Chart.svg(results));

@@ -1,8 +1,8 @@
 package dev.distlock.bench;
 
+import dev.distlock.bench.client.Claim;
 import dev.distlock.bench.client.Guard;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadLocalRandom;
 import org.HdrHistogram.Histogram;
 
 /** One thread's loop of cycles, which ends by itself when the window does. Only that thread touches it. */
@@ -33,8 +33,8 @@ final class Contender implements Callable<Contender.Tally> {
         long now = System.nanoTime();
         while (now < window.end()) {
             long askedAt = now;
-            int name = ThreadLocalRandom.current().nextInt(scenario.names);
-            guard.run("bench:" + name, () -> hold(name));
+            Claim claim = scenario.draw();
+            guard.run(claim, () -> hold(claim));
             now = System.nanoTime();
             if (now >= window.start()) {
                 // A wait that outlasts the window counts too, or a starved thread would leave no trace.
@@ -45,13 +45,13 @@ final class Contender implements Callable<Contender.Tally> {
         return new Tally(cycles, waitNanos);
     }
 
-    private void hold(int name) {
-        holders.enter(name);
+    private void hold(Claim claim) {
+        holders.enter(claim);
         grantedAt = System.nanoTime();
         long doneAt = grantedAt + scenario.workMicros * 1_000L;
         while (System.nanoTime() < doneAt) {
             Thread.onSpinWait();
         }
-        holders.leave(name);
+        holders.leave(claim);
     }
 }

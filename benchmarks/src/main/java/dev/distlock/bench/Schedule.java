@@ -53,7 +53,7 @@ final class Schedule {
                 Figures figures = worker.run(standings.trial, pace.leadIn(), pace.run());
                 standings.add(worker.library, figures);
                 System.err.printf(
-                        "round %d  %-18s %-28s %,9.0f cycles/s%n",
+                        "round %d  %-20s %-28s %,9.0f cycles/s%n",
                         round, standings.trial.label(), worker.library.label, figures.cyclesPerSecond());
                 settle(worker);
             }

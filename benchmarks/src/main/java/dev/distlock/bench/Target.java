@@ -5,10 +5,14 @@ import static dev.distlock.bench.Metric.RATE;
 import static dev.distlock.bench.Metric.REDIS_CPU;
 import static dev.distlock.bench.Network.LOOPBACK;
 import static dev.distlock.bench.Network.ONE_MS;
+import static dev.distlock.bench.Scenario.FAIR;
 import static dev.distlock.bench.Scenario.HOT;
+import static dev.distlock.bench.Scenario.READ_WRITE;
 import static dev.distlock.bench.Scenario.RELAY;
+import static dev.distlock.bench.Scenario.SEMAPHORE;
 import static dev.distlock.bench.Scenario.SOLO;
 import static dev.distlock.bench.Scenario.SPREAD;
+import static dev.distlock.bench.Scenario.TRANSFERS;
 import static dev.distlock.bench.Target.Rival.BEST_PEER;
 import static dev.distlock.bench.Target.Rival.FLOOR;
 import static dev.distlock.bench.Target.Rival.REDISSON;
@@ -33,7 +37,15 @@ record Target(Scenario scenario, Network network, Metric metric, double bound, R
             new Target(HOT, ONE_MS, RATE, 25, BEST_PEER),
             new Target(RELAY, LOOPBACK, RATE, 1, BEST_PEER),
             new Target(RELAY, LOOPBACK, RATE, 2.5, REDISSON),
-            new Target(RELAY, ONE_MS, RATE, 1.25, BEST_PEER));
+            new Target(RELAY, ONE_MS, RATE, 1.25, BEST_PEER),
+            new Target(FAIR, LOOPBACK, RATE, 5, REDISSON),
+            new Target(FAIR, ONE_MS, RATE, 2, REDISSON),
+            new Target(READ_WRITE, LOOPBACK, RATE, 3, REDISSON),
+            new Target(READ_WRITE, ONE_MS, RATE, 3, REDISSON),
+            new Target(SEMAPHORE, LOOPBACK, RATE, 3, REDISSON),
+            new Target(SEMAPHORE, ONE_MS, RATE, 3, REDISSON),
+            new Target(TRANSFERS, LOOPBACK, RATE, 3, REDISSON),
+            new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON));
 
     /** The fastest of the libraries that it includes. */
     enum Rival {

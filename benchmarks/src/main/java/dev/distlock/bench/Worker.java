@@ -52,7 +52,7 @@ final class Worker {
     private void run(Scenario scenario, String url, long leadInNanos, long lengthNanos)
             throws InterruptedException, ExecutionException {
         List<Guard> guards = guards(scenario, url);
-        Holders holders = new Holders(scenario.names);
+        Holders holders = new Holders(scenario);
         long start = System.nanoTime() + leadInNanos;
         Window window = new Window(start, start + lengthNanos);
         List<Future<Tally>> tallies = new ArrayList<>();
@@ -82,7 +82,7 @@ final class Worker {
                 .map(client -> client.guard(scenario.primitive))
                 .toList();
         // Most libraries connect on first use, which is no part of a run.
-        guards.forEach(guard -> guard.run("bench:first", () -> {}));
+        guards.forEach(guard -> guard.run(scenario.draw(), () -> {}));
         return guards;
     }
 

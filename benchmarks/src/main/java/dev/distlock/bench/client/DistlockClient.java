@@ -1,5 +1,6 @@
 package dev.distlock.bench.client;
 
+import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -20,12 +21,19 @@ public final class DistlockClient implements Client {
 
     @Override
     public Guard guard(Primitive primitive) {
+        return (claim, body) -> locks.execute(request(primitive, claim), lock -> {
+            body.run();
+            return claim;
+        });
+    }
+
+    private static LockRequest request(Primitive primitive, Claim claim) {
         return switch (primitive) {
-            case EXCLUSIVE ->
-                (name, body) -> locks.execute(name, lock -> {
-                    body.run();
-                    return name;
-                });
+            case EXCLUSIVE -> LockRequest.of(claim.name());
+            case FAIR -> LockRequest.of(claim.name()).fair();
+            case READ_WRITE -> claim.reads() ? LockRequest.of(claim.name()).shared() : LockRequest.of(claim.name());
+            case SEMAPHORE -> LockRequest.of(claim.name()).permits(primitive.permits);
+            case MULTI -> LockRequest.of(claim.names());
         };
     }
 

@@ -17,7 +17,8 @@ public final class FloorClient implements Client {
 
     @Override
     public Guard guard(Primitive primitive) {
-        return (name, body) -> {
+        return (claim, body) -> {
+            String name = claim.name();
             while (redis.set(name, "held", IF_FREE) == null) {
                 // Two threads drew the same name, which is too rare to need a better wait.
             }

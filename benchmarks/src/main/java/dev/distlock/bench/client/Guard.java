@@ -3,15 +3,15 @@ package dev.distlock.bench.client;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 
-/** One cycle: waits for a name, runs the body and releases the name. */
+/** One cycle: waits for what is claimed, runs the body and releases it. */
 @FunctionalInterface
 public interface Guard {
 
-    void run(String name, Runnable body);
+    void run(Claim claim, Runnable body);
 
-    static Guard of(Function<String, Lock> locks) {
-        return (name, body) -> {
-            Lock lock = locks.apply(name);
+    static Guard of(Function<Claim, Lock> locks) {
+        return (claim, body) -> {
+            Lock lock = locks.apply(claim);
             lock.lock();
             try {
                 body.run();

@@ -39,15 +39,13 @@ public final class Lock4jPeer implements Client {
 
     @Override
     public Guard guard(Primitive primitive) {
-        return switch (primitive) {
-            case EXCLUSIVE -> this::runLocked;
-        };
+        return this::runLocked;
     }
 
-    private void runLocked(String name, Runnable body) {
+    private void runLocked(Claim claim, Runnable body) {
         // Keys of its own, as its timers go on reading them after the release.
-        LockInfo lock =
-                Objects.requireNonNull(locks.lock("lock4j:" + name, RENEWED, WAIT_MILLIS), "lock4j gave up waiting");
+        LockInfo lock = Objects.requireNonNull(
+                locks.lock("lock4j:" + claim.name(), RENEWED, WAIT_MILLIS), "lock4j gave up waiting");
         try {
             body.run();
         } finally {

@@ -1,6 +1,9 @@
 package dev.distlock.bench.client;
 
+import java.util.concurrent.locks.Lock;
 import org.redisson.Redisson;
+import org.redisson.api.RLock;
+import org.redisson.api.RReadWriteLock;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 
@@ -18,7 +21,22 @@ public final class RedissonPeer implements Client {
     @Override
     public Guard guard(Primitive primitive) {
         return switch (primitive) {
-            case EXCLUSIVE -> Guard.of(redisson::getLock);
+            case EXCLUSIVE -> Guard.of(claim -> redisson.getLock(claim.name()));
+            case FAIR -> Guard.of(claim -> redisson.getFairLock(claim.name()));
+            case READ_WRITE -> Guard.of(this::readOrWriteLock);
+            case SEMAPHORE -> new RedissonPermits(redisson, primitive.permits);
+            case MULTI -> Guard.of(this::multiLock);
         };
+    }
+
+    private Lock readOrWriteLock(Claim claim) {
+        RReadWriteLock lock = redisson.getReadWriteLock(claim.name());
+        return claim.reads() ? lock.readLock() : lock.writeLock();
+    }
+
+    /** Sorted, or else opposite transfers would block each other until one of them timed out. */
+    private Lock multiLock(Claim claim) {
+        return redisson.getMultiLock(
+                claim.names().stream().sorted().map(redisson::getLock).toArray(RLock[]::new));
     }
 }

@@ -31,8 +31,6 @@ public final class SpringIntegrationPeer implements Client {
 
     @Override
     public Guard guard(Primitive primitive) {
-        return switch (primitive) {
-            case EXCLUSIVE -> Guard.of(registry::obtain);
-        };
+        return Guard.of(claim -> registry.obtain(claim.name()));
     }
 }
