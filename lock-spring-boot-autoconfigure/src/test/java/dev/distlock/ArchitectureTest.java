@@ -78,4 +78,17 @@ class ArchitectureTest {
                 .resideInAPackage(WIRING)
                 .check(SOURCE);
     }
+
+    @Test
+    void noLockDependsOnTheWallClockOfTheJvm() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(CORE, REDIS)
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.(time\\.(Instant|Clock|.*Date.*|.*Time)|util\\.(Date|Calendar|Timer))")
+                .check(SOURCE);
+    }
 }
