@@ -59,6 +59,9 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
     }
 
     private void reenter(@Nullable Scope scope) {
+        if (lines.refuses(scope)) {
+            throw StoreException.shuttingDown().forLock(names.get(0));
+        }
         for (int i = 0; scope != null && i < holds.length; i++) {
             Hold hold = scope.reenter(lines, names.get(i));
             holds[i] = hold;

@@ -52,15 +52,24 @@ final class Body {
         }
     }
 
+    synchronized void repeatInterrupt() {
+        if (interruptDue) {
+            interrupted = false;
+            interrupt();
+        }
+    }
+
     /** Leaves the lock, and throws as {@link Handle#close()} does. */
     void exit() {
+        boolean cleared;
         synchronized (this) {
             over = true;
-            if (interrupted) {
-                Thread.interrupted();
-            }
+            cleared = interrupted && Thread.interrupted();
         }
         scope.exit(this);
+        if (cleared) {
+            scope.repeatInterrupts();
+        }
         handle.close();
     }
 }

@@ -3,6 +3,9 @@ package dev.distlock.core;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Rolls back a transaction whose thread is inside a lost lock. It listens on the transaction manager because a
@@ -19,10 +22,20 @@ public final class CommitGuard implements TransactionExecutionListener {
     }
 
     @Override
+    public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+        if (failure == null
+                && transaction instanceof TransactionStatus status
+                && status.isNewTransaction()
+                && TransactionSynchronizationManager.isSynchronizationActive()) {
+            TransactionSynchronizationManager.registerSynchronization(new EarlyFlush(status));
+        }
+    }
+
+    @Override
     public void beforeCommit(TransactionExecution transaction) {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {
-            scope.beginCommit();
+            scope.beginCommit(transaction.isReadOnly());
         }
     }
 
@@ -40,6 +53,16 @@ public final class CommitGuard implements TransactionExecutionListener {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {
             scope.endCommit(wrote);
+        }
+    }
+
+    /** JPA sends its SQL as part of the commit, which would be after the lock's last check, and may wait for rows. */
+    private record EarlyFlush(TransactionStatus status) implements TransactionSynchronization {
+        @Override
+        public void beforeCommit(boolean readOnly) {
+            if (!readOnly && Scope.find() != null) {
+                status.flush();
+            }
         }
     }
 }

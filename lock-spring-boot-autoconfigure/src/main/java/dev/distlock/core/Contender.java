@@ -28,6 +28,9 @@ final class Contender {
     /** Whether the store may have an entry for the claim. */
     private boolean known;
 
+    /** Whether a request went unanswered. */
+    private boolean stray;
+
     /** What news of a grant to the last attempt can be trusted on. */
     private @Nullable Tenure place;
 
@@ -45,7 +48,9 @@ final class Contender {
 
     void withdraw() {
         finish();
-        if (!asking) {
+        if (asking) {
+            line.lines.releases.unconfirmed.incrementAndGet();
+        } else {
             undo();
         }
     }
@@ -73,9 +78,11 @@ final class Contender {
 
     private void onReply(Answer answer, @Nullable Throwable failure) {
         asking = false;
-        known |= failure != null || answer instanceof Answer.Granted || (queueing && answer instanceof Answer.Busy);
+        stray |= failure != null && StoreException.of(failure).wasSent();
+        known |= stray || answer instanceof Answer.Granted || (queueing && answer instanceof Answer.Busy);
         if (over) {
             undo();
+            line.lines.releases.unconfirmed.decrementAndGet();
         } else if (failure != null) {
             onFailure(StoreException.of(failure));
         } else if (answer instanceof Answer.Granted grant) {
@@ -144,7 +151,9 @@ final class Contender {
             return false;
         }
         finish();
-        line.onGranted(this, Lease.begin(line, claim, grant, askedAt, lease, provisional));
+        Lease granted = new Lease(line, claim, grant, stray);
+        granted.begin(askedAt, lease, provisional);
+        line.onGranted(this, granted);
         return true;
     }
 
@@ -164,7 +173,7 @@ final class Contender {
 
     private void undo() {
         if (known) {
-            line.lines.releases.undo(claim, lease());
+            line.lines.releases.undo(Releases.Ending.of(claim, 0, 0, lease(), stray));
         }
     }
 }

@@ -37,7 +37,7 @@ final class Handle implements LockHandle {
     /** The thread that has committed a transaction under the lock. */
     volatile @Nullable Thread committer;
 
-    /** Whether its user has been given the news of a loss. */
+    /** Whether the thread that acquired it has been given the news of a loss. */
     private volatile boolean told;
 
     private Handle(List<String> names, List<Hold> holds, Executor callbacks) {
@@ -97,7 +97,9 @@ final class Handle implements LockHandle {
     private boolean isLost() {
         for (Hold hold : holds) {
             if (hold.lease.loss() != null) {
-                told = true;
+                if (Scope.find() == watcher) {
+                    told = true;
+                }
                 return true;
             }
         }
@@ -145,9 +147,13 @@ final class Handle implements LockHandle {
         }
     }
 
+    boolean hasCommitted() {
+        return Thread.currentThread().equals(committer);
+    }
+
     /** A caller that is told of a failure retries, which would repeat a transaction that has committed. */
     private void report(LockLostException lost) {
-        if (!Thread.currentThread().equals(committer)) {
+        if (!hasCommitted()) {
             lost.fillInStackTrace();
             throw lost;
         }

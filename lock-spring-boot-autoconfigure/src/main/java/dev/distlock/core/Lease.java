@@ -41,9 +41,11 @@ final class Lease {
     private long renewAt;
     private boolean renewing;
     private boolean ended;
+    private boolean stray;
     private @Nullable Timeout timer;
 
-    private Lease(Line line, Claim claim, Answer.Granted grant) {
+    Lease(Line line, Claim claim, Answer.Granted grant, boolean stray) {
+        this.stray = stray;
         this.line = line;
         this.claim = claim;
         this.firstToken = grant.token();
@@ -52,14 +54,12 @@ final class Lease {
     }
 
     /** Validity counts from {@code askedAt}, before the request was sent, which is no later than the store counts. */
-    static Lease begin(Line line, Claim claim, Answer.Granted grant, long askedAt, long length, boolean provisional) {
-        Lease lease = new Lease(line, claim, grant);
-        lease.extend(askedAt, length);
+    void begin(long askedAt, long length, boolean provisional) {
+        extend(askedAt, length);
         if (provisional) {
-            lease.renewAt = lease.grantedAt + CONFIRM;
+            renewAt = grantedAt + CONFIRM;
         }
-        lease.setTimer(lease.grantedAt);
-        return lease;
+        setTimer(grantedAt);
     }
 
     Lines lines() {
@@ -165,7 +165,8 @@ final class Lease {
 
     private CompletableFuture<Boolean> giveBack(long linger) {
         end();
-        return line.lines.releases.release(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease());
+        return line.lines.releases.release(
+                Releases.Ending.of(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), stray));
     }
 
     private void end() {
@@ -216,6 +217,8 @@ final class Lease {
         renewing = true;
         long length = line.terms.leaseAfter(now - grantedAt);
         boolean retake = tenure.hasEnded();
+        // Unlike a plain renewal, a retake that arrives after the release would take the lock.
+        stray |= retake;
         Claim current = new Claim(name(), claim.id(), claim.permits(), thread());
         line.lines
                 .store

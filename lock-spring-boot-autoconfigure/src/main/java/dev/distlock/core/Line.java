@@ -60,7 +60,9 @@ final class Line {
                 return;
             }
             waiter.line = this;
-            if (!waiter.isDone()) {
+            if (lines.isClosed()) {
+                waiter.failUnavailable(StoreException.shuttingDown());
+            } else if (!waiter.isDone()) {
                 waiters.add(waiter);
                 checkDeadline(waiter);
             }
@@ -72,8 +74,7 @@ final class Line {
     }
 
     void dismissWaiters() {
-        StoreException cause = new StoreException("the application is shutting down.", false, null);
-        post(() -> failAll(waiter -> waiter.failUnavailable(cause)));
+        post(() -> failAll(waiter -> waiter.failUnavailable(StoreException.shuttingDown())));
     }
 
     void forEachLease(Consumer<Lease> action) {

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The table of names that this process holds or waits for, and what their lines share. Any thread may use it. */
 final class Lines implements LockStore.Listener {
@@ -14,7 +14,8 @@ final class Lines implements LockStore.Listener {
     /** A fair waiter has a line to itself, so that its place in the store's queue is the only order. */
     record Key(String name, Terms terms, long fairTicket) {}
 
-    private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(10);
+    private static final Duration WORK_WAIT = Duration.ofSeconds(10);
+    private static final Duration RELEASE_WAIT = Duration.ofSeconds(1);
 
     final LockStore store;
     final String owner;
@@ -25,11 +26,12 @@ final class Lines implements LockStore.Listener {
     final Map<Long, Contender> contenders = new ConcurrentHashMap<>();
 
     /** How many callbacks and transactions are running under a lock, for a shutdown to wait for. */
-    final LongAdder working = new LongAdder();
+    final AtomicLong working = new AtomicLong();
 
     private final Map<Key, Line> table = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
     private volatile boolean stopping;
+    private volatile boolean closing;
     private volatile boolean closed;
 
     Lines(LockStore store, String owner) {
@@ -73,17 +75,29 @@ final class Lines implements LockStore.Listener {
      * out in the store, since their work may go on.
      */
     void close() {
+        closing = true;
         setStopping(true);
-        long deadline = System.nanoTime() + SHUTDOWN_WAIT.toNanos();
-        while (working.sum() > 0
+        awaitNone(working, WORK_WAIT);
+        closed = true;
+        setStopping(true);
+        table.values().forEach(line -> line.forEachLease(lease -> lease.lose(Loss.SHUT_DOWN)));
+        awaitNone(releases.unconfirmed, RELEASE_WAIT);
+        store.close();
+        timers.stop();
+    }
+
+    private static void awaitNone(AtomicLong count, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (count.get() > 0
                 && deadline - System.nanoTime() > 0
                 && !Thread.currentThread().isInterrupted()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
-        closed = true;
-        table.values().forEach(line -> line.forEachLease(lease -> lease.lose(Loss.SHUT_DOWN)));
-        store.close();
-        timers.stop();
+    }
+
+    /** Whether a new call is refused. Work that a shutdown is waiting for may need further locks to finish. */
+    boolean refuses(@Nullable Scope caller) {
+        return closing && caller == null;
     }
 
     boolean isClosed() {

@@ -38,9 +38,9 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     @Override
     public <T extends @Nullable Object, X extends Throwable> T execute(LockRequest request, LockCallback<T, X> callback)
             throws X {
-        Body body = enter(take(request));
-        lines.working.increment();
+        lines.working.incrementAndGet();
         try {
+            Body body = enter(take(request));
             T result;
             try {
                 result = callback.doWithLock(body.handle);
@@ -51,7 +51,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             body.exit();
             return result;
         } finally {
-            lines.working.decrement();
+            lines.working.decrementAndGet();
         }
     }
 

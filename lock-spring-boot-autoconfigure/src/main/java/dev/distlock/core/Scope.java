@@ -90,6 +90,11 @@ public final class Scope {
         body.handle.holds.forEach(this::remove);
     }
 
+    /** An inner body has cleared the interrupt flag, which an outer one may have been counting on. */
+    synchronized void repeatInterrupts() {
+        bodies.forEach(Body::repeatInterrupt);
+    }
+
     /** Counts a user of the hold on behalf of a transaction, unless one has already. */
     synchronized boolean keep(Hold hold) {
         boolean first = kept.add(hold);
@@ -122,11 +127,12 @@ public final class Scope {
     }
 
     /** Throws if any lock here is lost. If none is, holds back interrupts until {@link #endCommit}. */
-    synchronized void beginCommit() {
+    synchronized void beginCommit(boolean readOnly) {
         bodies.forEach(Body::beginCommit);
         try {
             kept.forEach(Hold::ensureHeld);
-            openHandles().forEach(Handle::ensureNotLost);
+            // A read that follows a committed write must not make that write look failed.
+            openHandles().filter(handle -> !(readOnly && handle.hasCommitted())).forEach(Handle::ensureNotLost);
         } catch (RuntimeException lost) {
             endCommit(false);
             throw lost;

@@ -29,7 +29,7 @@ final class Transactions {
                 Scope scope = Scope.open();
                 List<Hold> kept = holds.stream().filter(scope::keep).toList();
                 if (!kept.isEmpty()) {
-                    kept.get(0).lease.lines().working.increment();
+                    kept.get(0).lease.lines().working.incrementAndGet();
                     TransactionSynchronizationManager.registerSynchronization(new Keeper(scope, kept));
                 }
             }
@@ -44,7 +44,7 @@ final class Transactions {
         public void afterCompletion(int status) {
             holds.forEach(scope::drop);
             Hold.leaveAll(holds, null).join();
-            holds.get(0).lease.lines().working.decrement();
+            holds.get(0).lease.lines().working.decrementAndGet();
         }
     }
 }

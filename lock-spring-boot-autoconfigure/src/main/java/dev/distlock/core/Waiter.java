@@ -1,7 +1,6 @@
 package dev.distlock.core;
 
 import dev.distlock.LockBusyException;
-import dev.distlock.LockUnavailableException;
 import io.netty.util.Timeout;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +47,6 @@ final class Waiter extends CompletableFuture<Hold> {
     }
 
     void failUnavailable(StoreException cause) {
-        completeExceptionally(new LockUnavailableException(name, "was not taken: " + cause.getMessage(), cause));
+        completeExceptionally(cause.forLock(name));
     }
 }

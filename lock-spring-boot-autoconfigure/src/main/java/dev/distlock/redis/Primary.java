@@ -172,7 +172,8 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     }
 
     private void fail(StoreException failure) {
-        takePending().forEach(operation -> operation.completeExceptionally(failure));
+        StoreException unsent = failure.unsent();
+        takePending().forEach(operation -> operation.completeExceptionally(unsent));
     }
 
     private List<Operation<?>> takePending() {

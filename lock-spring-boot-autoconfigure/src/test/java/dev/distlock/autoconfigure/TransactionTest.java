@@ -204,6 +204,47 @@ class TransactionTest {
         assertThat(rows()).isOne();
     }
 
+    @Test
+    void aLossWhileWritesAreBeingFlushedRollsThemBack() {
+        assertThatExceptionOfType(LockLostException.class)
+                .isThrownBy(() -> Way.EXECUTE.locked(
+                        name,
+                        lock -> inTransaction(() -> {
+                            insert();
+                            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                                @Override
+                                public void flush() {
+                                    lose(lock);
+                                }
+                            });
+                        })));
+        assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aLossThatOnlyAnotherThreadHasSeenStillVetoesUnderABareHandle() {
+        LockHandle lock = LOCKS.acquire(name);
+        CompletableFuture.runAsync(() -> lose(lock)).join();
+
+        assertThatExceptionOfType(LockLostException.class).isThrownBy(() -> inTransaction(this::insert));
+        assertThatExceptionOfType(LockLostException.class).isThrownBy(lock::close);
+        assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aReadAfterALossDoesNotMakeACommittedWriteLookFailed() {
+        TransactionTemplate reading = new TransactionTemplate(transactions);
+        reading.setReadOnly(true);
+
+        Integer seen = LOCKS.execute(name, lock -> {
+            inTransaction(this::insert);
+            lose(lock);
+            return reading.execute(status -> rows());
+        });
+
+        assertThat(seen).isOne();
+    }
+
     private void inTransaction(Runnable work) {
         new TransactionTemplate(transactions).executeWithoutResult(status -> work.run());
     }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -235,13 +236,41 @@ public interface ExclusiveContract extends Contract {
     @Test
     default void handleThatOutlivesShutdownIsToldAndItsLockIsNotGivenAway() {
         LockEngine closing = client();
+        LockEngine rival = client();
         LockHandle lock = closing.acquire(name());
         CompletableFuture<Long> lost = Fleet.lossOf(lock);
 
         closing.close();
 
         lost.join();
-        assertThat(isFree(client(), name())).isFalse();
+        assertThat(isFree(rival, name())).isFalse();
         assertThatThrownBy(() -> closing.acquire(name() + "2")).isInstanceOf(LockUnavailableException.class);
+    }
+
+    @Test
+    default void callsThatRaceWithAShutdownAllEndAndOrphanNothing() throws Exception {
+        LockEngine rival = client();
+        for (int round = 0; round < 5; round++) {
+            LockEngine closing = client();
+            CountDownLatch running = new CountDownLatch(200);
+            FutureTask<?> callers = fork(() -> {
+                inParallel(
+                        8,
+                        thread -> assertThatThrownBy(() -> {
+                                    while (true) {
+                                        closing.execute(name() + thread / 2, LockHandle::isHeld);
+                                        running.countDown();
+                                    }
+                                })
+                                .isInstanceOf(LockUnavailableException.class));
+                return true;
+            });
+            running.await();
+
+            closing.close();
+
+            assertThat(callers).succeedsWithin(ofSeconds(10));
+            assertThat(List.of(0, 1, 2, 3)).allMatch(n -> isFree(rival, name() + n));
+        }
     }
 }

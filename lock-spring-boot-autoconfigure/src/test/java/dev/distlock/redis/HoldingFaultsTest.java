@@ -232,4 +232,36 @@ class HoldingFaultsTest {
         assertThat(kept.isHeld()).isTrue();
         unblock.complete(null);
     }
+
+    @Test
+    void outerBodyIsStillInterruptedAfterAnInnerOneHasClearedTheFlag() {
+        assertThatThrownBy(() -> rival.execute(SHORT, outer -> {
+                    assertThatThrownBy(() -> rival.execute(LockRequest.of("b").leaseTime(ofSeconds(1)), inner -> {
+                                redis.commands().del("lock:b");
+                                lossOf(inner).join();
+                                CompletableFuture.runAsync(
+                                                () -> redis.commands().del("lock:a"))
+                                        .join();
+                                return lossOf(outer).join();
+                            }))
+                            .isInstanceOf(LockLostException.class);
+                    return assertThat(Thread.currentThread().isInterrupted()).isTrue();
+                }))
+                .isInstanceOf(LockLostException.class);
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    @Test
+    void acquireThatArrivesAfterItsOwnReleaseIsUndone() {
+        LockEngine client = fleet.client(relay.port());
+        client.acquire("warm").close();
+        relay.stall();
+        client.acquire("a").close();
+        String tokens = redis.commands().get("lock:~distlock:tokens");
+
+        relay.heal();
+        await().until(() -> !redis.commands().get("lock:~distlock:tokens").equals(tokens));
+
+        rival.acquire("a").close();
+    }
 }

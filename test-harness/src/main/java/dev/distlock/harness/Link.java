@@ -18,6 +18,7 @@ final class Link {
     private final Pipe requests;
     private final Pipe replies;
     private boolean dead;
+    private boolean stalled;
 
     Link(SocketChannel client, SocketAddress target, Selector selector) throws IOException {
         this.client = client;
@@ -44,7 +45,11 @@ final class Link {
 
     /** Writes what is due, and returns the nanoseconds until more is. */
     long deliver(long now) {
-        return dead ? Pipe.NOTHING_DUE : Math.min(requests.deliver(now), replies.deliver(now));
+        return dead || stalled ? Pipe.NOTHING_DUE : Math.min(requests.deliver(now), replies.deliver(now));
+    }
+
+    void setStalled(boolean stalled) {
+        this.stalled = stalled;
     }
 
     void blackhole() {

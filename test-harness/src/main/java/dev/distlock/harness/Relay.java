@@ -86,16 +86,22 @@ public final class Relay implements AutoCloseable {
         apply(() -> links.forEach(Link::blackhole));
     }
 
+    /** Holds back what is sent on the existing connections, until {@link #heal()} delivers it. New ones work. */
+    public void stall() {
+        apply(() -> links.forEach(link -> link.setStalled(true)));
+    }
+
     /** Resets the existing connections. New ones work. */
     public void cut() {
         apply(this::resetLinks);
     }
 
-    /** Ends {@link #silence()} and {@link #dropReplies()}. A delay stays. */
+    /** Ends {@link #silence()}, {@link #stall()} and {@link #dropReplies()}. A delay stays. */
     public void heal() {
         apply(() -> {
             silent = false;
             droppingReplies = false;
+            links.forEach(link -> link.setStalled(false));
         });
     }
 
