@@ -23,10 +23,6 @@ public final class StoreException extends RuntimeException {
         this.sent = sent;
     }
 
-    public static StoreException closed() {
-        return new StoreException("the application has shut down.", false, null);
-    }
-
     /** The failure of a store's future, out of the wrapper that a dependent stage puts on it. */
     public static StoreException of(Throwable failure) {
         Throwable cause = unwrap(failure);

@@ -58,7 +58,7 @@ public final class LocalLockStore implements LockStore {
     private <T> CompletableFuture<T> run(Claim claim, Step<T> step) {
         Client open = client.get();
         if (open == null) {
-            return CompletableFuture.failedFuture(StoreException.closed());
+            return CompletableFuture.failedFuture(StoreException.shuttingDown());
         }
         LockTable.Id id = new LockTable.Id(open.listener(), claim.id());
         String who = Claim.describe(open.owner(), claim.thread());

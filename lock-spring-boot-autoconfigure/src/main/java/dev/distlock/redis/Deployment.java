@@ -206,7 +206,7 @@ final class Deployment {
 
     private void failInbox() {
         for (Operation<?> operation; (operation = inbox.poll()) != null; ) {
-            operation.completeExceptionally(StoreException.closed());
+            operation.completeExceptionally(StoreException.shuttingDown());
         }
     }
 }
