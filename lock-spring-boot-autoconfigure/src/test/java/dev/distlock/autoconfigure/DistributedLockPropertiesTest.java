@@ -4,8 +4,12 @@ import static dev.distlock.autoconfigure.TestApplication.REDIS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.distlock.LockBusyException;
+import dev.distlock.LockHandle;
 import dev.distlock.LockTemplate;
+import dev.distlock.autoconfigure.DistributedLockAutoConfigurationTest.Job;
 import dev.distlock.harness.RedisServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,6 +92,29 @@ class DistributedLockPropertiesTest {
                     });
         }
         assertThat(output).doesNotContain("s3cret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "LOCAL", "Local"})
+    void theLocalBackendLocksWithNoRedisAndSaysSoOnce(String backend, CapturedOutput output) {
+        TestApplication.withoutConnectionFactory()
+                .withPropertyValues("distributed-lock.backend=" + backend, "distributed-lock.wait-time=0s")
+                .withBean(Job.class)
+                .run(context -> {
+                    Job job = context.getBean(Job.class);
+                    assertThat(job.run()).isEqualTo("job");
+                    try (LockHandle taken = TestApplication.occupy(context, "job")) {
+                        assertThatExceptionOfType(LockBusyException.class).isThrownBy(job::run);
+                        assertThat(TestApplication.isTaken("job")).isFalse();
+                    }
+                });
+        assertThat(output).containsOnlyOnce("Locks hold in this JVM only");
+    }
+
+    @Test
+    void theLocalBackendIsNoFallbackForAMissingRedis() {
+        TestApplication.withoutConnectionFactory()
+                .run(context -> assertThat(context).hasFailed());
     }
 
     @Test
