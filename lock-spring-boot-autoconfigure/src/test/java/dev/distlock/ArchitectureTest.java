@@ -9,6 +9,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A call goes one way: aspect, template, core, store. */
 class ArchitectureTest {
@@ -16,6 +18,8 @@ class ArchitectureTest {
     private static final String API = "dev.distlock";
     private static final String CORE = "dev.distlock.core..";
     private static final String REDIS = "dev.distlock.redis..";
+    private static final String LOCAL = "dev.distlock.local..";
+    private static final String CACHE = "dev.distlock.cache..";
     private static final String AOP = "dev.distlock.aop..";
     private static final String WIRING = "dev.distlock.autoconfigure..";
 
@@ -36,10 +40,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theApiAndTheCoreKnowNoRedis() {
+    void theApiTheCoreAndTheLocalStoreKnowNoRedis() {
         noClasses()
                 .that()
-                .resideInAnyPackage(API, CORE)
+                .resideInAnyPackage(API, CORE, LOCAL)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(REDIS, "io.lettuce..", "org.springframework.data..")
@@ -47,24 +51,25 @@ class ArchitectureTest {
     }
 
     @Test
-    void theApiTheCoreAndTheStoreKnowNoAop() {
+    void theApiTheCoreAndTheStoresKnowNoAop() {
         noClasses()
                 .that()
-                .resideInAnyPackage(API, CORE, REDIS)
+                .resideInAnyPackage(API, CORE, REDIS, LOCAL)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(AOP, "org.aspectj..", "org.aopalliance..", "org.springframework.aop..")
                 .check(SOURCE);
     }
 
-    @Test
-    void theAspectKnowsOnlyThePublicApi() {
+    @ParameterizedTest
+    @ValueSource(strings = {AOP, CACHE})
+    void anAdapterKnowsOnlyThePublicApi(String adapter) {
         noClasses()
                 .that()
-                .resideInAPackage(AOP)
+                .resideInAPackage(adapter)
                 .should()
                 .dependOnClassesThat(
-                        resideInAPackage("dev.distlock.*..").and(DescribedPredicate.not(resideInAPackage(AOP))))
+                        resideInAPackage("dev.distlock.*..").and(DescribedPredicate.not(resideInAPackage(adapter))))
                 .check(SOURCE);
     }
 

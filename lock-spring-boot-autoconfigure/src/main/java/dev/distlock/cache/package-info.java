@@ -1,0 +1,5 @@
+/** A cache whose misses load under a lock. */
+@NullMarked
+package dev.distlock.cache;
+
+import org.jspecify.annotations.NullMarked;
