@@ -6,6 +6,13 @@ distributed-lock:
   wait-time: 5s
   # How long a lock outlives an instance that died holding it. A live one renews it.
   lease-time: 15s
+  # One lock's own settings, by its name. They win over the annotation's, with no rebuild.
+  locks:
+    supplier:
+      wait-time: 30s
+
+shop:
+  report-cron: "@hourly"
 
 spring:
   application:

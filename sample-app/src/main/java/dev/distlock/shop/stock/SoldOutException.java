@@ -3,7 +3,7 @@ package dev.distlock.shop.stock;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
-/** Answers 410 and not 409, so that a client can tell it from a busy lock, which is worth a retry. */
+/** Answers 410, so that a client knows that a retry will not help. */
 public class SoldOutException extends ResponseStatusException {
 
     SoldOutException(String sku, int available) {

@@ -5,14 +5,10 @@ import static org.springframework.http.MediaType.APPLICATION_JSON;
 
 import dev.distlock.shop.ShopTest;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.test.web.servlet.assertj.MvcTestResult;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -81,16 +77,5 @@ class OrdersTest extends ShopTest {
                 .contentType(APPLICATION_JSON)
                 .content(json.writeValueAsString(cart))
                 .exchange();
-    }
-
-    private static List<Integer> statusesOfConcurrent(int requests, IntFunction<MvcTestResult> request) {
-        CompletableFuture<Void> go = new CompletableFuture<>();
-        List<CompletableFuture<MvcTestResult>> results = IntStream.range(0, requests)
-                .mapToObj(i -> go.thenApplyAsync(ignored -> request.apply(i), new SimpleAsyncTaskExecutor()))
-                .toList();
-        go.complete(null);
-        return results.stream()
-                .map(result -> result.join().getResponse().getStatus())
-                .toList();
     }
 }

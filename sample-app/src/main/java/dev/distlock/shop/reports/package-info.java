@@ -1,0 +1,5 @@
+/** Reports: a job that every instance schedules and only one runs. */
+@NullMarked
+package dev.distlock.shop.reports;
+
+import org.jspecify.annotations.NullMarked;
