@@ -1,5 +1,9 @@
 package dev.distlock.redis;
 
+import java.util.concurrent.CompletionStage;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.StringCodec;
+
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lettuce.core.ClientOptions;
@@ -51,6 +55,10 @@ final class Connector {
                 .build());
         loop = loops.allocate(Transports.eventLoopGroupClass()).next();
         template = address.uris.get(0);
+    }
+
+    CompletionStage<StatefulRedisConnection<String, String>> connect(Server server) {
+        return client.connectAsync(StringCodec.UTF8, uriOf(server));
     }
 
     /** A data server of this deployment. */

@@ -28,7 +28,7 @@ import org.apache.commons.logging.LogFactory;
 final class Deployment {
 
     private static final Log log = LogFactory.getLog(RedisLockStore.class);
-    private static final int MOST_RESENDS = 4;
+    private static final int MOST_RESENDS = 12;
     private static final Duration QUICK_RESTART = Duration.ofSeconds(2);
 
     final RedisSettings settings;
@@ -52,14 +52,11 @@ final class Deployment {
 
     Deployment(
             RedisAddress address, RedisSettings settings, String clientId, String owner, LockStore.Listener listener) {
-        if (address.kind != RedisAddress.Kind.STANDALONE) {
-            throw new IllegalArgumentException("Locks need a single Redis primary. Set distributed-lock.redis.url.");
-        }
         this.settings = settings;
         this.clientId = clientId;
         this.listener = listener;
         this.connector = new Connector(address);
-        this.topology = new Topology.Standalone(Server.of(address.uris.get(0)));
+        this.topology = Topology.of(address, connector);
         this.keys = new Keys(settings.keyPrefix(), address.kind == RedisAddress.Kind.CLUSTER);
         this.script = new LockScript(Claim.describe(owner, ""));
     }
@@ -95,6 +92,7 @@ final class Deployment {
                         closed = true;
                         primaries.values().forEach(Primary::retire);
                         primaries.clear();
+ topology.close();
                     })
                     .awaitUninterruptibly();
             failInbox();
@@ -108,6 +106,21 @@ final class Deployment {
         } else {
             submit(operation);
         }
+    }
+
+    /** Follows a cluster's word that the operation's slot has moved, or is moving. */
+    void redirect(Operation<?> operation, String error, StoreException otherwise) {
+        if (!(topology instanceof Cluster)) {
+            String problem = "Redis is a cluster. Give its nodes as spring.data.redis.cluster.nodes.";
+            operation.completeExceptionally(new StoreException(problem, false, otherwise));
+            return;
+        }
+        boolean wasAlone = operation.alone;
+        operation.alone = true;
+        // Sent with other keys, it may have been turned away for their sake.
+        operation.importer = wasAlone && error.startsWith("ASK") ? Server.parse(error.substring(error.lastIndexOf(' ') + 1)) : null;
+        long delay = error.startsWith("MOVED") || (wasAlone && operation.importer == null) ? 50 : 0;
+        CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run).execute(() -> resend(operation, otherwise));
     }
 
     Reign begin(long graceEndsAt, long provedAt) {
@@ -154,7 +167,7 @@ final class Deployment {
         drainDue.set(false);
         for (Operation<?> operation; !closed && (operation = inbox.poll()) != null; ) {
             operation.slot = keys.slotOf(operation.key);
-            Server server = topology.primaryOf(operation.slot);
+            Server server = operation.importer != null ? operation.importer : topology.primaryOf(operation.slot);
             if (server == null) {
                 operation.completeExceptionally(topology.problem());
             } else {
@@ -192,6 +205,10 @@ final class Deployment {
             }
         }
         current.forEach(server -> primary(server).keepInTouch());
+        if (current.isEmpty() && !firstContact.isDone() && !topology.problem().isPassing()) {
+            log.warn("No lock can be taken: " + topology.problem().getMessage());
+            firstContact.complete(false);
+        }
     }
 
     private void watchReigns() {

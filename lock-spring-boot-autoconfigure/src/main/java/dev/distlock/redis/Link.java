@@ -23,6 +23,9 @@ abstract class Link<C extends StatefulConnection<String, String>> {
 
     static final Duration TICK = Duration.ofMillis(100);
 
+    /** How often a server is asked for what locks depend on. */
+    static final Duration BEAT = Duration.ofMillis(250);
+
     /** Silence is counted in ticks rather than time, so that a pause of this JVM is not taken for the server's. */
     private static final int SILENT_TICKS = 10;
 

@@ -24,6 +24,13 @@ abstract class Operation<T> extends CompletableFuture<T> {
     /** How often it has been sent again, for a server that pointed elsewhere or asked for another form. */
     int resent;
 
+    /** The node to which its slot is being moved, if the owner has sent it there. */
+    @Nullable
+    Server importer;
+
+    /** Whether it goes without other keys, because those of a moving slot may be on different nodes. */
+    boolean alone;
+
     Operation(byte[] key, String terms, String claim, String detail) {
         this.key = key;
         this.terms = terms.getBytes(UTF_8);
@@ -32,6 +39,10 @@ abstract class Operation<T> extends CompletableFuture<T> {
     }
 
     abstract T read(Object reply, Origin origin);
+
+    boolean acquires() {
+        return false;
+    }
 
     final void answer(Object reply, Origin origin) {
         complete(read(reply, origin));
@@ -43,11 +54,16 @@ abstract class Operation<T> extends CompletableFuture<T> {
         /** How often a waiter asks when it cannot be told. */
         private static final long DEAF_POLL_MILLIS = 50;
 
-        final boolean acquires;
+        private final boolean acquires;
 
         Grant(byte[] key, String terms, String claim, String detail, boolean acquires) {
             super(key, terms, claim, detail);
             this.acquires = acquires;
+        }
+
+        @Override
+        boolean acquires() {
+            return acquires;
         }
 
         static boolean isGrant(@Nullable Object reply) {

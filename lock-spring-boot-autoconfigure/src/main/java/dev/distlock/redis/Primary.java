@@ -1,5 +1,7 @@
 package dev.distlock.redis;
 
+import java.util.BitSet;
+
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
@@ -17,11 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Primary extends Link<StatefulRedisConnection<String, String>> {
 
-    private static final Duration BEAT = Duration.ofMillis(250);
-
-    /** How recently the deployment must have named a primary for it to be asked for a new grant. */
-    private static final long CONFIRMATION = TimeUnit.SECONDS.toNanos(1);
-
     private final Deployment deployment;
     private final Server server;
     private final WakeUps wakeUps;
@@ -29,6 +26,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     private List<Operation<?>> pending = new ArrayList<>();
     private @Nullable Session session;
     private @Nullable Reign reign;
+    private @Nullable BitSet slots;
     private String runId = "";
     private String promotion = "";
 
@@ -48,7 +46,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
 
     void flush() {
         if (session != null && reign != null && connection() != null && !pending.isEmpty()) {
-            boolean confirmed = System.nanoTime() - confirmedAt() < CONFIRMATION;
+            boolean confirmed = System.nanoTime() - confirmedAt() < Topology.FRESH;
             session.send(takePending(), reign, confirmed, wakeUps.isListening());
         }
     }
@@ -58,6 +56,12 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
         if (connection() != null) {
             wakeUps.tick();
         }
+        BitSet current = deployment.topology.slotsOf(server);
+        if (reign != null && slots != null && !slots.equals(current)) {
+            // A lock that has moved must rest on its new primary, which its holder finds by renewing.
+            succeed(System.nanoTime() + reign.graceLeft(System.nanoTime()));
+        }
+        slots = current;
         prove();
     }
 
@@ -73,7 +77,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
 
     @Override
     CompletionStage<StatefulRedisConnection<String, String>> connect() {
-        return deployment.connector.client.connectAsync(StringCodec.UTF8, deployment.connector.uriOf(server));
+        return deployment.connector.connect(server);
     }
 
     @Override

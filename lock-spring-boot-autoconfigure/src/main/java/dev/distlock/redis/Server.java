@@ -12,6 +12,12 @@ record Server(String host, int port) {
                 : new Server(Objects.requireNonNull(uri.getHost()), uri.getPort());
     }
 
+    /** As a cluster's redirect writes it, with no brackets around an IPv6 address. */
+    static Server parse(String hostAndPort) {
+        int colon = hostAndPort.lastIndexOf(':');
+        return new Server(hostAndPort.substring(0, colon), Integer.parseInt(hostAndPort.substring(colon + 1)));
+    }
+
     @Override
     public String toString() {
         return port == 0 ? host : host + ":" + port;

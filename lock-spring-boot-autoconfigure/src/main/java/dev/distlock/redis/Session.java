@@ -1,5 +1,10 @@
 package dev.distlock.redis;
 
+import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.codec.StringCodec;
+
 import dev.distlock.core.Answer;
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -47,11 +52,15 @@ final class Session {
         Map<Integer, List<Operation<?>>> filling = new HashMap<>();
         for (Operation<?> operation : operations) {
             if (operation instanceof Operation.Grant grant) {
-                if (grant.acquires && !granting) {
+                if (grant.acquires() && !granting) {
                     turnAway(grant, graceLeft);
                     continue;
                 }
                 mayGrant = true;
+            }
+            if (operation.alone) {
+                batches.add(List.of(operation));
+                continue;
             }
             List<Operation<?>> batch = filling.get(operation.slot);
             if (batch == null || batch.size() == LARGEST_BATCH) {
@@ -63,7 +72,12 @@ final class Session {
         }
         Operation.Origin origin = new Operation.Origin(reign, acks.areNeeded(), listening);
         List<RedisCommand<String, String, ?>> commands = new ArrayList<>(batches.size());
-        batches.forEach(batch -> commands.add(call(batch, origin, granting)));
+        for (List<Operation<?>> batch : batches) {
+            if (batch.get(0).importer != null) {
+                commands.add(new Command<>(CommandType.ASKING, new StatusOutput<>(StringCodec.UTF8)));
+            }
+            commands.add(call(batch, origin, granting));
+        }
         if (!commands.isEmpty()) {
             connection.dispatch(commands);
         }
@@ -82,7 +96,8 @@ final class Session {
 
     private AsyncCommand<String, String, List<Object>> call(
             List<Operation<?>> batch, Operation.Origin origin, boolean granting) {
-        byte[] counter = deployment.keys.counter(batch.get(0).slot);
+        Operation<?> first = batch.get(0);
+        byte[] counter = first.alone && !first.acquires() ? null : deployment.keys.counter(first.slot);
         AsyncCommand<String, String, List<Object>> command =
                 deployment.script.call(batch, counter, scriptLoaded, granting);
         scriptLoaded = true;
@@ -138,6 +153,7 @@ final class Session {
                 deployment.keys.keepSlotsApart();
                 deployment.resend(operation, refusal);
             }
+            case "MOVED", "TRYAGAIN", "ASK" -> deployment.redirect(operation, error, refusal);
             case "READONLY" -> {
                 operation.completeExceptionally(refusal);
                 primary.drop(connection, refusal);

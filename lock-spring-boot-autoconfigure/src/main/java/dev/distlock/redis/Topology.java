@@ -1,5 +1,8 @@
 package dev.distlock.redis;
 
+import java.util.BitSet;
+import java.util.concurrent.TimeUnit;
+
 import dev.distlock.core.StoreException;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -7,6 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows which servers are the primaries. It belongs to the event loop. */
 interface Topology {
+
+    /** How long a deployment's word on its primaries is good enough to ask them for new grants, in nanoseconds. */
+    long FRESH = TimeUnit.SECONDS.toNanos(1);
+
+    /** The age of a word that was never given. */
+    long NEVER = TimeUnit.DAYS.toNanos(1);
+
+    static Topology of(RedisAddress address, Connector connector) {
+        return switch (address.kind) {
+            case STANDALONE -> new Standalone(Server.of(address.uris.get(0)));
+            case SENTINEL -> new Sentinels(connector, address.uris.get(0));
+            case CLUSTER -> new Cluster(connector, address.uris.stream().map(Server::of).toList());
+        };
+    }
 
     /** Null while it is not known; {@link #problem()} says why. */
     @Nullable
@@ -23,7 +40,14 @@ interface Topology {
         return new StoreException("no primary is known. Check the Redis deployment.", true, null);
     }
 
+    /** Null where there are no slots. */
+    default @Nullable BitSet slotsOf(Server server) {
+        return null;
+    }
+
     default void tick() {}
+
+    default void close() {}
 
     /** One address, whatever is behind it. */
     record Standalone(Server server) implements Topology {

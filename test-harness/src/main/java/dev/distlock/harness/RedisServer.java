@@ -27,21 +27,37 @@ public final class RedisServer implements AutoCloseable {
 
     private final int port = FreePort.find();
     private final List<String> extraArgs;
-    private Path directory;
+    private final Path directory;
+    private final boolean sentinel;
     private Subprocess process;
+    private boolean up;
     private @Nullable RedisClient client;
     private @Nullable RedisCommands<String, String> commands;
 
-    private RedisServer(List<String> extraArgs) {
+    private RedisServer(List<String> extraArgs, @Nullable String sentinelConfig) {
         this.extraArgs = extraArgs;
-        launch();
+        this.sentinel = sentinelConfig != null;
+        try {
+            directory = Files.createTempDirectory("distlock-redis");
+            if (sentinelConfig != null) {
+                Files.writeString(directory.resolve("sentinel.conf"), sentinelConfig);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        directory.toFile().deleteOnExit();
+        launch(List.of());
     }
 
     /** Returns once the server answers. Arguments are as on its command line: {@code "--requirepass", "secret"}. */
     public static RedisServer start(String... extraArgs) {
+        return start(List.of(extraArgs), null);
+    }
+
+    static RedisServer start(List<String> extraArgs, @Nullable String sentinelConfig) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return new RedisServer(List.of(extraArgs));
+                return new RedisServer(extraArgs, sentinelConfig);
             } catch (IllegalStateException e) {
                 if (attempt == PORT_ATTEMPTS || !String.valueOf(e.getMessage()).contains("already in use")) {
                     throw e;
@@ -56,6 +72,20 @@ public final class RedisServer implements AutoCloseable {
 
     public String url() {
         return "redis://" + HOST + ":" + port;
+    }
+
+    public String address() {
+        return HOST + ":" + port;
+    }
+
+    /** Whether it is neither killed nor paused, so that a command would be answered. */
+    public synchronized boolean isUp() {
+        return up;
+    }
+
+    /** One field of its {@code INFO}, or empty. */
+    public String info(String field) {
+        return commands().info().lines().filter(line -> line.startsWith(field + ":")).map(line -> line.substring(field.length() + 1)).findFirst().orElse("");
     }
 
     /** A connection of the test's own, which knows {@code --requirepass} and comes back after a restart. */
@@ -74,27 +104,26 @@ public final class RedisServer implements AutoCloseable {
 
     /** Ends the server with SIGKILL. */
     public synchronized void kill() {
+        up = false;
         process.kill();
-        try (Stream<Path> files = Files.walk(directory)) {
-            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        } catch (IOException alreadyRemoved) {
-            // Killing twice is harmless.
-        }
     }
 
-    /** Kills the server if it is alive, and starts an empty one on the same port. */
-    public synchronized void restart() {
+    /** Kills the server if it is alive, and starts an empty one on the same port. A cluster node keeps its identity. */
+    public synchronized void restart(String... moreArgs) {
         kill();
-        launch();
+        directory.resolve("dump.rdb").toFile().delete();
+        launch(List.of(moreArgs));
     }
 
     /** Freezes the server: its connections stay open and nothing is answered. */
     public synchronized void pause() {
         process.signal("STOP");
+ up = false;
     }
 
     public synchronized void resume() {
         process.signal("CONT");
+ up = true;
     }
 
     @Override
@@ -103,30 +132,38 @@ public final class RedisServer implements AutoCloseable {
             client.shutdown();
         }
         kill();
+        try (Stream<Path> files = Files.walk(directory)) {
+            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+        } catch (IOException alreadyRemoved) {
+            // Closing twice is harmless.
+        }
     }
 
-    private void launch() {
-        try {
-            directory = Files.createTempDirectory("distlock-redis");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private void launch(List<String> moreArgs) {
+        List<String> command = new ArrayList<>(List.of("redis-server"));
+        if (sentinel) {
+            command.addAll(List.of(directory.resolve("sentinel.conf").toString(), "--sentinel"));
         }
-        directory.toFile().deleteOnExit();
-        List<String> command = new ArrayList<>(List.of("redis-server", "--bind", HOST, "--port", "" + port));
-        command.addAll(List.of("--dir", directory.toString(), "--save", "", "--appendonly", "no"));
+        command.addAll(List.of("--bind", HOST, "--port", "" + port, "--dir", directory.toString()));
+        if (!sentinel) {
+            command.addAll(List.of("--save", "", "--appendonly", "no", "--repl-diskless-sync-delay", "0"));
+        }
         command.addAll(extraArgs);
+        command.addAll(moreArgs);
         process = new Subprocess("redis-server", command);
+        String ready = sentinel ? "+monitor" : READY;
         try {
             // Its own log, and not a PING, which whoever won a race for the port could answer.
-            process.awaitLine(line -> line.contains(READY), READY, PATIENCE);
+            process.awaitLine(line -> line.contains(ready), ready, PATIENCE);
+            up = true;
         } catch (IllegalStateException e) {
-            kill();
+            close();
             throw e;
         }
     }
 
     /** Daemon threads for all servers' connections, started only if a test asks for one. */
-    private static final class Shared {
+    static final class Shared {
         static final ClientResources RESOURCES = ClientResources.builder()
                 .reconnectDelay(Delay.constant(Duration.ofMillis(50)))
                 .build();
