@@ -58,7 +58,9 @@ final class Cluster implements Topology {
     @Override
     public StoreException problem() {
         return Informant.problemOf(
-                watchers, "no node in the cluster's majority names a primary for its slot.", view != null || turn < 2 * seeds.size());
+                watchers,
+                "no node in the cluster's majority names a primary for its slot.",
+                view != null || turn < 2 * seeds.size());
     }
 
     @Override
@@ -101,7 +103,8 @@ final class Cluster implements Topology {
         }
 
         @Override
-        CompletionStage<Runnable> beat(StatefulRedisConnection<String, String> connection, long askedAt, boolean first) {
+        CompletionStage<Runnable> beat(
+                StatefulRedisConnection<String, String> connection, long askedAt, boolean first) {
             return connection.async().clusterNodes().thenApply(text -> () -> {
                 String steady = PING_TIMES.matcher(text).replaceAll("");
                 if (last == null || !steady.equals(lastText)) {
@@ -110,7 +113,10 @@ final class Cluster implements Topology {
                 }
                 failure = null;
                 consider(last, askedAt);
-                boolean redundant = watchers.stream().filter(watcher -> watcher.server.equals(server)).count() > 1;
+                boolean redundant = watchers.stream()
+                                .filter(watcher -> watcher.server.equals(server))
+                                .count()
+                        > 1;
                 if ((redundant || !last.inMajority) && !unwatched().isEmpty()) {
                     throw new StoreException("Redis at " + server + " may be cut off from the others.", true, null);
                 }

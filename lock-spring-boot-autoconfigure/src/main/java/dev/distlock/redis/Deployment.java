@@ -92,7 +92,7 @@ final class Deployment {
                         closed = true;
                         primaries.values().forEach(Primary::retire);
                         primaries.clear();
- topology.close();
+                        topology.close();
                     })
                     .awaitUninterruptibly();
             failInbox();
@@ -118,9 +118,11 @@ final class Deployment {
         boolean wasAlone = operation.alone;
         operation.alone = true;
         // Sent with other keys, it may have been turned away for their sake.
-        operation.importer = wasAlone && error.startsWith("ASK") ? Server.parse(error.substring(error.lastIndexOf(' ') + 1)) : null;
+        operation.importer =
+                wasAlone && error.startsWith("ASK") ? Server.parse(error.substring(error.lastIndexOf(' ') + 1)) : null;
         long delay = error.startsWith("MOVED") || (wasAlone && operation.importer == null) ? 50 : 0;
-        CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run).execute(() -> resend(operation, otherwise));
+        CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run)
+                .execute(() -> resend(operation, otherwise));
     }
 
     Reign begin(long graceEndsAt, long provedAt) {

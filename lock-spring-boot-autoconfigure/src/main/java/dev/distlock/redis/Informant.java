@@ -30,7 +30,8 @@ abstract class Informant<C extends StatefulConnection<String, String>> extends L
                 || failures.size() < informants.size()
                 || failures.stream().anyMatch(StoreException::isPassing);
         StoreException first = failures.isEmpty() ? null : failures.get(0);
-        return new StoreException(summary + " " + (first == null ? "Try again shortly." : first.getMessage()), passing, first);
+        return new StoreException(
+                summary + " " + (first == null ? "Try again shortly." : first.getMessage()), passing, first);
     }
 
     @Override

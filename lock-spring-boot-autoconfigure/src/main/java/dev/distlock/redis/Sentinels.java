@@ -49,7 +49,9 @@ final class Sentinels implements Topology {
     @Override
     public StoreException problem() {
         return Informant.problemOf(
-                voters, "fewer than " + quorum + " of the Sentinels name one primary for '" + group + "'.", primary != null);
+                voters,
+                "fewer than " + quorum + " of the Sentinels name one primary for '" + group + "'.",
+                primary != null);
     }
 
     @Override
@@ -100,7 +102,8 @@ final class Sentinels implements Topology {
         }
 
         @Override
-        CompletionStage<Runnable> beat(StatefulRedisSentinelConnection<String, String> connection, long askedAt, boolean first) {
+        CompletionStage<Runnable> beat(
+                StatefulRedisSentinelConnection<String, String> connection, long askedAt, boolean first) {
             return connection.async().getMasterAddrByName(group).thenApply(address -> () -> {
                 if (address instanceof InetSocketAddress named) {
                     vote = new Server(named.getHostString(), named.getPort());
@@ -110,7 +113,8 @@ final class Sentinels implements Topology {
                 } else {
                     vote = null;
                     failure = new StoreException(
-                            "Sentinel at " + server + " knows no such primary. Check spring.data.redis.sentinel.master.",
+                            "Sentinel at " + server
+                                    + " knows no such primary. Check spring.data.redis.sentinel.master.",
                             false,
                             null);
                 }

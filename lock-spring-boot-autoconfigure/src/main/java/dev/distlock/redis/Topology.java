@@ -1,11 +1,10 @@
 package dev.distlock.redis;
 
-import java.util.BitSet;
-import java.util.concurrent.TimeUnit;
-
 import dev.distlock.core.StoreException;
+import java.util.BitSet;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which servers are the primaries. It belongs to the event loop. */
@@ -21,7 +20,8 @@ interface Topology {
         return switch (address.kind) {
             case STANDALONE -> new Standalone(Server.of(address.uris.get(0)));
             case SENTINEL -> new Sentinels(connector, address.uris.get(0));
-            case CLUSTER -> new Cluster(connector, address.uris.stream().map(Server::of).toList());
+            case CLUSTER ->
+                new Cluster(connector, address.uris.stream().map(Server::of).toList());
         };
     }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
+import dev.distlock.harness.RedisDeployment;
 import dev.distlock.redis.RedisAddress;
 import dev.distlock.redis.RedisLockStore;
 import dev.distlock.redis.RedisSettings;
@@ -24,6 +25,11 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** A test's clients, each standing for one application, and whatever else must be closed after it. */
 public final class Fleet implements AfterEachCallback {
@@ -52,6 +58,20 @@ public final class Fleet implements AfterEachCallback {
 
     public LockEngine client(int port, RedisSettings settings) {
         return client(store(port, settings));
+    }
+
+    public LockEngine client(RedisDeployment redis, RedisSettings settings) {
+        return client(new RedisLockStore(addressOf(redis.properties()), settings));
+    }
+
+    /** What the store reads from the connection factory that Boot makes of these properties. */
+    public static RedisAddress addressOf(List<String> properties) {
+        List<RedisAddress> address = new ArrayList<>();
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(SslAutoConfiguration.class, DataRedisAutoConfiguration.class))
+                .withPropertyValues(properties.toArray(String[]::new))
+                .run(context -> address.add(RedisAddress.of(context.getBean(LettuceConnectionFactory.class))));
+        return address.get(0);
     }
 
     public static LockStore store(int port, RedisSettings settings) {

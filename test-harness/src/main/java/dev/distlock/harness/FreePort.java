@@ -6,7 +6,7 @@ import java.net.ServerSocket;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds loopback ports below the ephemeral range, which no outgoing connection can take while a server restarts. */
-final class FreePort {
+public final class FreePort {
 
     private static final int LOWEST = 10_000;
     /** Leaves room for a cluster bus, which listens 10,000 higher. */
@@ -14,7 +14,7 @@ final class FreePort {
 
     private FreePort() {}
 
-    static int find() {
+    public static int find() {
         return ThreadLocalRandom.current()
                 .ints(100, LOWEST, HIGHEST)
                 .filter(FreePort::isFree)

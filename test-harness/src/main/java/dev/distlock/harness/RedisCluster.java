@@ -19,8 +19,16 @@ public final class RedisCluster implements RedisDeployment {
 
     private RedisCluster(boolean replicas) {
         servers = Stream.generate(() -> RedisServer.start(
-                        "--cluster-enabled", "yes", "--cluster-node-timeout", "2000", "--cluster-replica-validity-factor", "0",
-                        "--cluster-allow-replica-migration", "no", "--repl-ping-replica-period", "1"))
+                        "--cluster-enabled",
+                        "yes",
+                        "--cluster-node-timeout",
+                        "2000",
+                        "--cluster-replica-validity-factor",
+                        "0",
+                        "--cluster-allow-replica-migration",
+                        "no",
+                        "--repl-ping-replica-period",
+                        "1"))
                 .limit(replicas ? 2 * PRIMARIES : PRIMARIES)
                 .toList();
         for (int i = 0; i < servers.size(); i++) {
@@ -28,7 +36,10 @@ public final class RedisCluster implements RedisDeployment {
         }
         for (int i = 0; i < PRIMARIES; i++) {
             int from = SlotHash.SLOT_COUNT * i / PRIMARIES;
-            servers.get(i).commands().clusterAddSlots(IntStream.range(from, SlotHash.SLOT_COUNT * (i + 1) / PRIMARIES).toArray());
+            servers.get(i)
+                    .commands()
+                    .clusterAddSlots(IntStream.range(from, SlotHash.SLOT_COUNT * (i + 1) / PRIMARIES)
+                            .toArray());
         }
         for (int i = 1; i < servers.size(); i++) {
             for (RedisServer earlier : servers.subList(0, i)) {
@@ -38,7 +49,8 @@ public final class RedisCluster implements RedisDeployment {
         for (int i = PRIMARIES; i < servers.size(); i++) {
             RedisServer replica = servers.get(i);
             String primary = servers.get(i - PRIMARIES).commands().clusterMyId();
-            RedisDeployment.await().until(() -> replica.commands().clusterReplicate(primary).equals("OK"));
+            RedisDeployment.await()
+                    .until(() -> replica.commands().clusterReplicate(primary).equals("OK"));
         }
         awaitHealthy();
     }
@@ -49,7 +61,8 @@ public final class RedisCluster implements RedisDeployment {
 
     @Override
     public List<String> properties() {
-        return List.of("spring.data.redis.cluster.nodes=" + servers.stream().limit(PRIMARIES).map(RedisServer::address).collect(joining(",")));
+        return List.of("spring.data.redis.cluster.nodes="
+                + servers.stream().limit(PRIMARIES).map(RedisServer::address).collect(joining(",")));
     }
 
     @Override
@@ -59,9 +72,13 @@ public final class RedisCluster implements RedisDeployment {
 
     @Override
     public RedisServer primaryOf(String key) {
-        RedisServer source = servers.stream().filter(RedisServer::isUp).findFirst().orElseThrow();
+        RedisServer source =
+                servers.stream().filter(RedisServer::isUp).findFirst().orElseThrow();
         var owner = viewOf(source).getPartitionBySlot(SlotHash.getSlot(key));
-        return servers.stream().filter(server -> server.port() == owner.getUri().getPort()).findFirst().orElseThrow();
+        return servers.stream()
+                .filter(server -> server.port() == owner.getUri().getPort())
+                .findFirst()
+                .orElseThrow();
     }
 
     public RedisServer replicaOf(RedisServer primary) {
@@ -84,20 +101,33 @@ public final class RedisCluster implements RedisDeployment {
         source.commands().clusterSetSlotMigrating(slot, targetId);
         migrate(source, target, List.of(key));
         halfway.run();
-        for (List<String> keys; !(keys = source.commands().clusterGetKeysInSlot(slot, 100)).isEmpty(); ) {
+        List<String> keys = source.commands().clusterGetKeysInSlot(slot, 1000);
+        while (!keys.isEmpty()) {
             migrate(source, target, keys);
+            keys = source.commands().clusterGetKeysInSlot(slot, 1000);
         }
-        Stream.of(target, source, others.get(1)).forEach(server -> server.commands().clusterSetSlotNode(slot, targetId));
+        Stream.of(target, source, others.get(1))
+                .forEach(server -> server.commands().clusterSetSlotNode(slot, targetId));
     }
 
     @Override
     public void awaitHealthy() {
-        long replicas = servers.size() - PRIMARIES;
+        int replicas = servers.size() - PRIMARIES;
         RedisDeployment.await()
-                .until(() -> servers.stream().filter(server -> server.info("master_link_status").equals("up")).count() == replicas
-                        && servers.stream().allMatch(server -> server.commands().clusterInfo().contains("cluster_state:ok")
-                                && !server.commands().clusterNodes().contains("fail")
-                                && viewOf(server).stream().filter(node -> node.getSlaveOf() != null).count() == replicas));
+                .until(() -> servers.stream()
+                                        .filter(server -> server.info("master_link_status")
+                                                .equals("up"))
+                                        .count()
+                                == replicas
+                        && servers.stream()
+                                .allMatch(server -> server.commands()
+                                                .clusterInfo()
+                                                .contains("cluster_state:ok")
+                                        && !server.commands().clusterNodes().contains("fail")
+                                        && viewOf(server).stream()
+                                                        .filter(node -> node.getSlaveOf() != null)
+                                                        .count()
+                                                == replicas));
     }
 
     @Override

@@ -24,6 +24,10 @@ public interface RedisDeployment extends AutoCloseable {
     void close();
 
     static ConditionFactory await() {
-        return Awaitility.await().pollInSameThread().ignoreExceptions().pollInterval(Duration.ofMillis(50)).atMost(Duration.ofSeconds(60));
+        return Awaitility.await()
+                .pollInSameThread()
+                .ignoreExceptions()
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(60));
     }
 }

@@ -54,7 +54,11 @@ public final class RedisServer implements AutoCloseable {
         return start(List.of(extraArgs), null);
     }
 
-    static RedisServer start(List<String> extraArgs, @Nullable String sentinelConfig) {
+    public static RedisServer startSentinel(String config) {
+        return start(List.of(), config);
+    }
+
+    private static RedisServer start(List<String> extraArgs, @Nullable String sentinelConfig) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return new RedisServer(extraArgs, sentinelConfig);
@@ -85,7 +89,13 @@ public final class RedisServer implements AutoCloseable {
 
     /** One field of its {@code INFO}, or empty. */
     public String info(String field) {
-        return commands().info().lines().filter(line -> line.startsWith(field + ":")).map(line -> line.substring(field.length() + 1)).findFirst().orElse("");
+        return commands()
+                .info()
+                .lines()
+                .filter(line -> line.startsWith(field + ":"))
+                .map(line -> line.substring(field.length() + 1))
+                .findFirst()
+                .orElse("");
     }
 
     /** A connection of the test's own, which knows {@code --requirepass} and comes back after a restart. */
@@ -118,12 +128,12 @@ public final class RedisServer implements AutoCloseable {
     /** Freezes the server: its connections stay open and nothing is answered. */
     public synchronized void pause() {
         process.signal("STOP");
- up = false;
+        up = false;
     }
 
     public synchronized void resume() {
         process.signal("CONT");
- up = true;
+        up = true;
     }
 
     @Override

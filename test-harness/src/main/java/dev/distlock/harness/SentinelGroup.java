@@ -26,9 +26,12 @@ public final class SentinelGroup implements RedisDeployment {
         }
         // Sentinels that start after this find the replicas at once, and not ten seconds later.
         RedisDeployment.await().until(this::isReplicating);
-        String config = "sentinel monitor %1$s 127.0.0.1 %2$d 2\nsentinel down-after-milliseconds %1$s 1000\nsentinel failover-timeout %1$s 3000\n"
-                .formatted(NAME, primary.port());
-        sentinels = Stream.generate(() -> RedisServer.start(List.of(), config)).limit(3).toList();
+        String config =
+                "sentinel monitor %1$s 127.0.0.1 %2$d 2\nsentinel down-after-milliseconds %1$s 1000\nsentinel failover-timeout %1$s 3000\n"
+                        .formatted(NAME, primary.port());
+        sentinels = Stream.generate(() -> RedisServer.startSentinel(config))
+                .limit(3)
+                .toList();
         awaitHealthy();
     }
 
@@ -40,7 +43,8 @@ public final class SentinelGroup implements RedisDeployment {
     public List<String> properties() {
         return List.of(
                 "spring.data.redis.sentinel.master=" + NAME,
-                "spring.data.redis.sentinel.nodes=" + sentinels.stream().map(RedisServer::address).collect(joining(",")));
+                "spring.data.redis.sentinel.nodes="
+                        + sentinels.stream().map(RedisServer::address).collect(joining(",")));
     }
 
     @Override
@@ -59,13 +63,18 @@ public final class SentinelGroup implements RedisDeployment {
 
     public RedisServer primary() {
         int port = primaryPort(firstSentinelUp());
-        return servers.stream().filter(server -> server.port() == port).findFirst().orElseThrow();
+        return servers.stream()
+                .filter(server -> server.port() == port)
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Has a Sentinel promote a replica while the primary lives on, and returns once that Sentinel names the new one. */
     public void failOver() {
         RedisServer old = primary();
-        RedisDeployment.await().until(() -> ask(firstSentinelUp(), sentinel -> sentinel.failover(NAME)).equals("OK"));
+        RedisDeployment.await()
+                .until(() -> ask(firstSentinelUp(), sentinel -> sentinel.failover(NAME))
+                        .equals("OK"));
         RedisDeployment.await().until(() -> !primary().equals(old));
     }
 
@@ -84,14 +93,23 @@ public final class SentinelGroup implements RedisDeployment {
     }
 
     private boolean isReplicating() {
-        return servers.stream().filter(server -> server.info("master_link_status").equals("up")).count() == servers.size() - 1;
+        return servers.stream()
+                        .filter(server -> server.info("master_link_status").equals("up"))
+                        .count()
+                == servers.size() - 1;
     }
 
     private boolean seesAll(RedisServer server) {
         return primaryPort(server) == primary().port()
-                && ask(server, sentinel -> sentinel.master(NAME).get("flags").equals("master")
-                        && sentinel.master(NAME).get("num-other-sentinels").equals("2")
-                        && sentinel.slaves(NAME).stream().filter(replica -> replica.get("flags").equals("slave")).count() == servers.size() - 1);
+                && ask(
+                        server,
+                        sentinel -> "master".equals(sentinel.master(NAME).get("flags"))
+                                && "2".equals(sentinel.master(NAME).get("num-other-sentinels"))
+                                && sentinel.slaves(NAME).stream()
+                                                .filter(replica ->
+                                                        "slave".equals(replica.get("flags")))
+                                                .count()
+                                        == servers.size() - 1);
     }
 
     private RedisServer firstSentinelUp() {

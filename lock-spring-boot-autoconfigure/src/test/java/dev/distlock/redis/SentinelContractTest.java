@@ -1,0 +1,27 @@
+package dev.distlock.redis;
+
+import static dev.distlock.core.Fleet.NO_GRACE;
+
+import dev.distlock.core.Fleet;
+import dev.distlock.core.LockEngine;
+import dev.distlock.harness.SentinelGroup;
+import io.lettuce.core.api.sync.RedisCommands;
+import org.junit.jupiter.api.AutoClose;
+
+class SentinelContractTest extends RedisContract {
+
+    @AutoClose
+    static final SentinelGroup redis = SentinelGroup.start(1);
+
+    static final RedisAddress address = Fleet.addressOf(redis.properties());
+
+    @Override
+    public LockEngine client() {
+        return fleet.client(new RedisLockStore(address, NO_GRACE));
+    }
+
+    @Override
+    protected RedisCommands<String, String> primaryOf(String key) {
+        return redis.primaryOf(key).commands();
+    }
+}
