@@ -106,8 +106,7 @@ public final class SentinelGroup implements RedisDeployment {
                         sentinel -> "master".equals(sentinel.master(NAME).get("flags"))
                                 && "2".equals(sentinel.master(NAME).get("num-other-sentinels"))
                                 && sentinel.slaves(NAME).stream()
-                                                .filter(replica ->
-                                                        "slave".equals(replica.get("flags")))
+                                                .filter(replica -> "slave".equals(replica.get("flags")))
                                                 .count()
                                         == servers.size() - 1);
     }
