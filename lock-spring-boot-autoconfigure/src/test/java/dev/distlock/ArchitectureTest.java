@@ -74,6 +74,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void redlockKnowsItsNodesOnlyAsStores() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.distlock.redlock..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(REDIS, "io.lettuce..")
+                .check(SOURCE);
+    }
+
+    @Test
     void nothingDependsOnTheWiring() {
         noClasses()
                 .that()

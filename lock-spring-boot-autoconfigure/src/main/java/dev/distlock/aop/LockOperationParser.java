@@ -3,6 +3,7 @@ package dev.distlock.aop;
 import static java.util.Objects.requireNonNull;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.LockOptions;
 import dev.distlock.LockRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,8 +23,10 @@ final class LockOperationParser {
     private final Environment environment;
     private final MethodExpressionParser expressions;
     private final LockOverrides overrides;
+    private final Consumer<LockOptions> backend;
 
-    LockOperationParser(ApplicationContext context) {
+    LockOperationParser(ApplicationContext context, Consumer<LockOptions> backend) {
+        this.backend = backend;
         this.environment = context.getEnvironment();
         this.expressions = new MethodExpressionParser(context);
         this.overrides = new LockOverrides(environment, this::resolve);
@@ -41,6 +44,13 @@ final class LockOperationParser {
             var unused = trials.stream().reduce(LockRequest::and);
         } catch (IllegalArgumentException e) {
             findings.add(method, "Its annotations disagree. " + e.getMessage());
+        }
+        for (LockRequest trial : trials) {
+            try {
+                trial.getOptions().forEach(backend);
+            } catch (IllegalArgumentException e) {
+                findings.add(method, String.valueOf(e.getMessage()));
+            }
         }
         findings.throwIfAny();
         return new LockOperation(List.copyOf(clauses));

@@ -1,8 +1,10 @@
 package dev.distlock.aop;
 
+import dev.distlock.LockOptions;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -18,9 +20,12 @@ public final class LockOperationSource implements SmartInitializingSingleton {
     private final Map<LockedMethod, LockOperation> parsed = new ConcurrentHashMap<>();
     private final Map<MethodClassKey, LockOperation> byInvokedMethod = new ConcurrentHashMap<>();
 
-    /** The context gives the placeholders, the overrides, and the beans that an expression names. */
-    public LockOperationSource(ApplicationContext context) {
-        this.parser = new LockOperationParser(context);
+    /**
+     * The context gives the placeholders, the overrides, and the beans that an expression names. The backend throws {@link IllegalArgumentException} for
+     * terms that it cannot keep.
+     */
+    public LockOperationSource(ApplicationContext context, Consumer<LockOptions> backend) {
+        this.parser = new LockOperationParser(context, backend);
     }
 
     /** Only warns, because a test slice, or an application that shares its properties, has just some of the beans. */

@@ -6,10 +6,13 @@ import dev.distlock.aop.DistributedLockAspect;
 import dev.distlock.aop.LockOperationSource;
 import dev.distlock.aop.LockedBeanCheck;
 import dev.distlock.aop.LockedBeanDependencies;
+import dev.distlock.autoconfigure.DistributedLockProperties.Backend;
+import dev.distlock.redlock.RedlockStore;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -38,7 +41,12 @@ class AspectConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static LockOperationSource distlockOperationSource(ApplicationContext context) {
-        return new LockOperationSource(context);
+        // Annotations are checked before any bean can be made, so the store cannot be asked.
+        Backend backend = Binder.get(context.getEnvironment())
+                .bind(DistributedLockProperties.PREFIX + ".backend", Backend.class)
+                .orElseGet(() -> Backend.REDIS);
+        return new LockOperationSource(
+                context, backend == Backend.REDLOCK ? RedlockStore::checkSupported : options -> {});
     }
 
     @Bean

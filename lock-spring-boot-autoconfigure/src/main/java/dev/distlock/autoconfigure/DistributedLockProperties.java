@@ -4,6 +4,7 @@ import dev.distlock.LockRequest;
 import dev.distlock.core.LockSettings;
 import dev.distlock.redis.RedisSettings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param restartGrace How long a restarted or promoted primary grants nothing new, so that holders can take their locks
  *     back. Zero, or at least one second.
  * @param redis A Redis just for locks.
+ * @param redlock The servers of the "redlock" backend.
  * @param locks Overrides for the annotations of one name, such as "stock.wait-time". There are wait-time, lease-time,
  *     min-hold-time, max-hold-time, fair and permits.
  */
@@ -38,6 +40,7 @@ public record DistributedLockProperties(
         @DefaultValue("auto") String replicaAcks,
         @DefaultValue("3s") Duration restartGrace,
         @DefaultValue Redis redis,
+        @DefaultValue Redlock redlock,
         // Only declared here. The annotations are parsed before properties are bound, and read these for themselves.
         @DefaultValue Map<String, String> locks) {
 
@@ -84,6 +87,9 @@ public record DistributedLockProperties(
         /** In Redis, for every application that shares it. */
         REDIS,
 
+        /** In a majority of independent Redis servers. */
+        REDLOCK,
+
         /** In memory, for this JVM only. */
         LOCAL
     }
@@ -99,6 +105,20 @@ public record DistributedLockProperties(
         @Override
         public String toString() {
             return "Redis[url=" + (url == null ? "none" : "hidden") + "]";
+        }
+    }
+
+    /**
+     * The servers of the "redlock" backend.
+     *
+     * @param nodes URLs of three or more independent Redis servers, such as redis://user:password@host:6379.
+     */
+    public record Redlock(@DefaultValue List<String> nodes) {
+
+        /** Leaves out the URLs, which may hold passwords. */
+        @Override
+        public String toString() {
+            return "Redlock[" + nodes.size() + " nodes]";
         }
     }
 }

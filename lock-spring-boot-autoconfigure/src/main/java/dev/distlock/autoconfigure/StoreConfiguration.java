@@ -1,9 +1,13 @@
 package dev.distlock.autoconfigure;
 
+import dev.distlock.autoconfigure.DistributedLockProperties.Backend;
 import dev.distlock.core.LockStore;
 import dev.distlock.local.LocalLockStore;
 import dev.distlock.redis.RedisAddress;
 import dev.distlock.redis.RedisLockStore;
+import dev.distlock.redlock.RedlockStore;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -14,7 +18,7 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.StringUtils;
 
-/** Keeps locks in the application's Redis, in the one at {@code distributed-lock.redis.url}, or in memory. */
+/** Keeps locks in the application's Redis, in the one at {@code distributed-lock.redis.url}, in a majority of servers, or in memory. */
 @Configuration(proxyBeanMethods = false)
 class StoreConfiguration {
 
@@ -23,8 +27,13 @@ class StoreConfiguration {
     @Bean(destroyMethod = "") // The engine closes it.
     @ConditionalOnMissingBean
     LockStore distlockStore(DistributedLockProperties properties, ObjectProvider<RedisConnectionFactory> factories) {
+        if (properties.backend() == Backend.REDIS
+                && !properties.redlock().nodes().isEmpty()) {
+            log.warn("distributed-lock.redlock.nodes has no effect. Set distributed-lock.backend to redlock.");
+        }
         return switch (properties.backend()) {
             case REDIS -> inRedis(properties, factories);
+            case REDLOCK -> inMajority(properties);
             case LOCAL -> inMemory(properties);
         };
     }
@@ -38,16 +47,33 @@ class StoreConfiguration {
     private static LockStore inRedis(
             DistributedLockProperties properties, ObjectProvider<RedisConnectionFactory> factories) {
         String url = properties.redis().url();
-        RedisAddress address = StringUtils.hasText(url) ? addressAt(url) : addressOf(factories);
+        RedisAddress address =
+                StringUtils.hasText(url) ? addressAt(url, "distributed-lock.redis.url") : addressOf(factories);
         return new RedisLockStore(address, properties.redisSettings());
     }
 
+    private static LockStore inMajority(DistributedLockProperties properties) {
+        List<RedisAddress> nodes = new ArrayList<>();
+        for (String url : properties.redlock().nodes()) {
+            RedisAddress node = addressAt(url, "Entry " + (nodes.size() + 1) + " of distributed-lock.redlock.nodes");
+            for (int earlier = 0; earlier < nodes.size(); earlier++) {
+                if (node.isSameServerAs(nodes.get(earlier))) {
+                    throw new IllegalArgumentException(RedlockStore.sameServer(earlier, nodes.size()));
+                }
+            }
+            nodes.add(node);
+        }
+        return new RedlockStore(nodes.stream()
+                .<LockStore>map(node -> new RedisLockStore(node, properties.redisSettings()))
+                .toList());
+    }
+
     @SuppressWarnings("UnusedException") // A parser's message quotes the URL, password and all.
-    private static RedisAddress addressAt(String url) {
+    private static RedisAddress addressAt(String url, String property) {
         try {
             return RedisAddress.of(url.strip());
         } catch (RuntimeException e) {
-            throw new IllegalArgumentException("distributed-lock.redis.url is no Redis URL. Write it like "
+            throw new IllegalArgumentException(property + " is no Redis URL. Write it like "
                     + "redis://user:password@host:6379, and percent-encode special characters in the password.");
         }
     }

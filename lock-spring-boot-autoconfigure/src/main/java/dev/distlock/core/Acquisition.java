@@ -38,6 +38,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
 
     /** Names that the calling thread is inside are entered again. */
     static Acquisition start(Lines lines, LockRequest request, LockSettings settings, boolean blocking) {
+        request.getOptions().forEach(lines.store::check);
         Acquisition acquisition = new Acquisition(lines, request, settings, Patience.ofThisThread(blocking));
         try {
             acquisition.reenter(Scope.find());

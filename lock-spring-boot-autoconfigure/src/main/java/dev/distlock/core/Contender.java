@@ -174,6 +174,8 @@ final class Contender {
     private void undo() {
         if (known) {
             line.lines.releases.undo(Releases.Ending.of(claim, 0, 0, lease(), stray));
+        } else {
+            line.lines.store.forget(claim);
         }
     }
 }

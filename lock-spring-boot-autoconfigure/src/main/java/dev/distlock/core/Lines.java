@@ -3,9 +3,7 @@ package dev.distlock.core;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The table of names that this process holds or waits for, and what their lines share. Any thread may use it. */
@@ -15,7 +13,6 @@ final class Lines implements LockStore.Listener {
     record Key(String name, Terms terms, long fairTicket) {}
 
     private static final Duration WORK_WAIT = Duration.ofSeconds(10);
-    private static final Duration RELEASE_WAIT = Duration.ofSeconds(1);
 
     final LockStore store;
     final String owner;
@@ -77,22 +74,13 @@ final class Lines implements LockStore.Listener {
     void close() {
         closing = true;
         setStopping(true);
-        awaitNone(working, WORK_WAIT);
+        Parking.awaitZero(working, WORK_WAIT);
         closed = true;
         setStopping(true);
         table.values().forEach(line -> line.forEachLease(lease -> lease.lose(Loss.SHUT_DOWN)));
-        awaitNone(releases.unconfirmed, RELEASE_WAIT);
+        releases.awaitConfirmed();
         store.close();
         timers.stop();
-    }
-
-    private static void awaitNone(AtomicLong count, Duration limit) {
-        long deadline = System.nanoTime() + limit.toNanos();
-        while (count.get() > 0
-                && deadline - System.nanoTime() > 0
-                && !Thread.currentThread().isInterrupted()) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
-        }
     }
 
     /** Whether a new call is refused. Work that a shutdown is waiting for may need further locks to finish. */

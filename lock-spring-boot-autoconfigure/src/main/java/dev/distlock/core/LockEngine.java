@@ -32,7 +32,12 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         String process = ManagementFactory.getRuntimeMXBean().getName();
         this.lines = new Lines(store, settings.applicationName() + " (pid " + process.replace("@", " on ") + ")");
         this.settings = settings;
-        store.open(lines.owner, lines);
+        try {
+            store.open(lines.owner, lines);
+        } catch (RuntimeException refused) {
+            lines.timers.stop();
+            throw refused;
+        }
     }
 
     @Override

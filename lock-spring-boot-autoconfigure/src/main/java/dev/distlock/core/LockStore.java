@@ -1,5 +1,6 @@
 package dev.distlock.core;
 
+import dev.distlock.LockOptions;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -42,6 +43,17 @@ public interface LockStore extends AutoCloseable {
      * @param lingerMillis how much longer the lock stays taken
      */
     CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis);
+
+    /** Ends a claim that is known to be neither held nor queued, for a store that keeps something for each. */
+    default void forget(Claim claim) {}
+
+    /** Throws {@link IllegalArgumentException} for terms that this store cannot keep. */
+    default void check(LockOptions options) {}
+
+    /** Equal for two stores that have found the same server behind their addresses, or empty. */
+    default String identity() {
+        return "";
+    }
 
     @Override
     void close();

@@ -2,8 +2,10 @@ package dev.distlock.core;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -37,6 +39,16 @@ final class Parking {
             park(future, interruptible);
         }
         usualWait = usual + (Math.min(System.nanoTime() - start, 4 * BRIEF) - usual) / 8;
+    }
+
+    /** For a shutdown, which can afford to poll. Gives up after the limit, or if the thread is interrupted. */
+    static void awaitZero(AtomicLong count, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (count.get() > 0
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(MICROSECONDS.toNanos(5000));
+        }
     }
 
     /** Has a thread that is in {@link #await} spin for a moment, so that it is awake when its turn comes. */

@@ -4,13 +4,20 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.distlock.LockException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Ends claims in the store, and keeps trying in the background until it confirms or the lease is over anyway. */
-final class Releases {
+public final class Releases {
 
     /**
      * One claim's end. Times are on the monotonic clock.
@@ -18,16 +25,22 @@ final class Releases {
      * @param stray whether a request of the claim went unanswered. It may still be on its way on a connection that was
      *     given up, and take the lock after this release, which is therefore repeated at growing intervals.
      */
-    record Ending(Claim claim, long lastToken, long lingerUntil, long expiresAt, boolean stray) {
+    public record Ending(Claim claim, long lastToken, long lingerUntil, long expiresAt, boolean stray) {
 
-        static Ending of(Claim claim, long lastToken, long linger, long lease, boolean stray) {
+        public static Ending of(Claim claim, long lastToken, long linger, long lease, boolean stray) {
             long now = System.nanoTime();
             return new Ending(claim, lastToken, now + linger, now + Math.max(lease, linger), stray);
+        }
+
+        boolean hasExpired() {
+            return System.nanoTime() - expiresAt >= 0;
         }
     }
 
     private static final Log log = LogFactory.getLog(Releases.class);
     private static final long RETRY = MILLISECONDS.toNanos(250);
+    private static final int PROBES = 16;
+    private static final Duration CONFIRMATION = Duration.ofSeconds(1);
 
     /** First tries that are out or about to be, for a shutdown to wait for. */
     final AtomicLong unconfirmed = new AtomicLong();
@@ -35,7 +48,12 @@ final class Releases {
     private final LockStore store;
     private final Timers timers;
 
-    Releases(LockStore store, Timers timers) {
+    /** Those that have failed. While the store is down, only a few of them are tried at a time. */
+    private final Queue<Ending> backlog = new ConcurrentLinkedQueue<>();
+
+    private final AtomicBoolean retryDue = new AtomicBoolean();
+
+    public Releases(LockStore store, Timers timers) {
         this.store = store;
         this.timers = timers;
     }
@@ -52,19 +70,55 @@ final class Releases {
     }
 
     /** Ends a claim that may be queued, granted or unknown to the store. */
-    CompletableFuture<Boolean> undo(Ending ending) {
+    public CompletableFuture<Boolean> undo(Ending ending) {
         unconfirmed.incrementAndGet();
         return send(ending, RETRY).whenComplete((held, failure) -> unconfirmed.decrementAndGet());
+    }
+
+    /** Gives first tries a moment to end, before the store is closed. */
+    public void awaitConfirmed() {
+        Parking.awaitZero(unconfirmed, CONFIRMATION);
     }
 
     private CompletableFuture<Boolean> send(Ending ending, long echo) {
         long linger = ending.lingerUntil() - System.nanoTime();
         return store.release(ending.claim(), ending.lastToken(), linger > 0 ? NANOSECONDS.toMillis(linger) + 1 : 0)
                 .whenComplete((held, failure) -> {
-                    if ((failure != null || ending.stray()) && ending.expiresAt() - System.nanoTime() > 0) {
-                        timers.after(
-                                failure != null ? RETRY : echo, () -> send(ending, failure != null ? echo : 2 * echo));
+                    if (failure != null) {
+                        backlog.add(ending);
+                        retrySoon();
+                    } else if (ending.stray() && !ending.hasExpired()) {
+                        timers.after(echo, () -> send(ending, 2 * echo));
                     }
                 });
+    }
+
+    private void retrySoon() {
+        if (retryDue.compareAndSet(false, true)) {
+            timers.after(RETRY, this::retry);
+        }
+    }
+
+    private void retry() {
+        retryDue.set(false);
+        AtomicBoolean answered = new AtomicBoolean();
+        for (Ending probe : take(PROBES)) {
+            send(probe, RETRY).thenRun(() -> {
+                if (!answered.getAndSet(true)) {
+                    take(backlog.size()).forEach(ending -> send(ending, RETRY));
+                }
+            });
+        }
+        if (!backlog.isEmpty()) {
+            retrySoon();
+        }
+    }
+
+    private List<Ending> take(int most) {
+        return Stream.generate(backlog::poll)
+                .takeWhile(Objects::nonNull)
+                .filter(ending -> !ending.hasExpired())
+                .limit(most)
+                .toList();
     }
 }

@@ -42,7 +42,7 @@ public final class StoreException extends RuntimeException {
         return new StoreException(String.valueOf(getMessage()), passing, false, getCause());
     }
 
-    boolean wasSent() {
+    public boolean wasSent() {
         return sent;
     }
 

@@ -9,19 +9,18 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The one scheduler for all deadlines and renewals. A wheel, because nearly every timer is cancelled unused. */
-final class Timers {
+public final class Timers {
 
     private final HashedWheelTimer wheel =
             new HashedWheelTimer(new DefaultThreadFactory("distlock-timer", true), 10, MILLISECONDS, 4096);
 
-    Timers() {
+    public Timers() {
         // Left to start on first use, it would swallow that caller's interrupt.
         wheel.start();
     }
 
     /** Runs a task, which must not block, after the delay. Null once stopped: nothing is left to time by then. */
-    @Nullable
-    Timeout after(long nanos, Runnable task) {
+    public @Nullable Timeout after(long nanos, Runnable task) {
         try {
             return wheel.newTimeout(timeout -> task.run(), nanos, NANOSECONDS);
         } catch (IllegalStateException stopped) {
@@ -39,7 +38,7 @@ final class Timers {
         return wheel.pendingTimeouts() <= 0;
     }
 
-    void stop() {
+    public void stop() {
         wheel.stop();
     }
 }

@@ -39,6 +39,9 @@ final class Deployment {
     final Keys keys;
     final LockScript script;
 
+    /** The run id of the primary that answered last, for any thread to read. */
+    volatile String identity = "";
+
     private final Queue<Operation<?>> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean drainDue = new AtomicBoolean();
     private final CompletableFuture<Boolean> firstContact = new CompletableFuture<>();

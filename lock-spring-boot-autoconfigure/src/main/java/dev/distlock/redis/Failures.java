@@ -64,7 +64,8 @@ final class Failures {
                 isClosedPort(failure) || cause instanceof UnknownHostException || cause instanceof SSLException;
         String what = cause.getMessage() == null ? "the connection was closed" : cause.getMessage();
         return new StoreException(
-                "Redis at " + server + " did not answer (" + what + "). Check that it is up, and spring.data.redis.*.",
+                "Redis at " + server + " did not answer (" + what
+                        + "). Check that it is up, and its address in spring.data.redis.* or distributed-lock.*.",
                 hopeful || !wrongAddress,
                 failure);
     }

@@ -130,6 +130,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
                 ? !newConnection
                 : info.runId().equals(runId) && (!promoted || info.promotion().equals(promotion));
         runId = info.runId();
+        deployment.identity = runId;
         promotion = info.promotion();
         seenAt = askedAt;
         if (reign == null || !same) {

@@ -3,8 +3,13 @@ package dev.distlock.redis;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.resource.ClientResources;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.data.redis.connection.RedisConfiguration;
@@ -27,6 +32,8 @@ public final class RedisAddress {
         CLUSTER
     }
 
+    private static final Pattern SCHEME = Pattern.compile("^[a-zA-Z+-]+://");
+
     final Kind kind;
 
     /** The one server, the Sentinels' group, or the cluster's seeds. */
@@ -43,9 +50,28 @@ public final class RedisAddress {
     }
 
     public static RedisAddress of(String url) {
-        RedisURI uri = RedisURI.create(url);
+        RedisURI uri = RedisURI.create(
+                SCHEME.matcher(url).replaceFirst(scheme -> scheme.group().toLowerCase(Locale.ROOT)));
         Kind kind = uri.getSentinels().isEmpty() ? Kind.STANDALONE : Kind.SENTINEL;
         return new RedisAddress(kind, List.of(uri), ClientOptions.create(), null);
+    }
+
+    /** Whether both are one server, as far as their names show without connecting. */
+    public boolean isSameServerAs(RedisAddress other) {
+        if (kind != Kind.STANDALONE || other.kind != Kind.STANDALONE) {
+            return false;
+        }
+        Server mine = Server.of(uris.get(0));
+        Server theirs = Server.of(other.uris.get(0));
+        return mine.port() == theirs.port() && !Collections.disjoint(namesOf(mine), namesOf(theirs));
+    }
+
+    private static List<?> namesOf(Server server) {
+        try {
+            return List.of(InetAddress.getAllByName(server.host()));
+        } catch (UnknownHostException notYet) {
+            return List.of(server.host().toLowerCase(Locale.ROOT));
+        }
     }
 
     /** Copies the factory's servers, credentials, TLS settings and database. */

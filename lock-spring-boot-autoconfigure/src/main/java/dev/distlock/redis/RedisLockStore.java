@@ -53,6 +53,11 @@ public final class RedisLockStore implements LockStore {
     }
 
     @Override
+    public String identity() {
+        return deployment().identity;
+    }
+
+    @Override
     public void close() {
         deployment().close();
     }

@@ -9,7 +9,7 @@
 --          A claim is '<client>:<number>'. Permits are 0 for a shared claim.
 -- Replies  acquire  the token, negated if the holder may not count up from it,
 --                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>}
---          renew    the token, or 0 if the lock is lost
+--          renew    the token, negated likewise, or 0 if the lock is lost
 --          release  1 if the claim held the lock, else 0
 --          any      {'error', <message>}
 -- Sends    '<number> <attempt> <token or 0>;' for each grant to a waiter, on the channel 'distlock:<client>'
@@ -253,12 +253,14 @@ local function acquire(key, terms, claim, thread)
 end
 
 local function renew(key, terms, claim, tokenAndThread)
+  local digits, thread = match(tokenAndThread, '^(%d+) (.*)')
+  local token = tonumber(digits)
+  -- The token may have come from another server.
+  raise(token)
   local lock, entry = open(key, read(key, claim))
   if not lock then
     return 0
   end
-  local digits, thread = match(tokenAndThread, '^(%d+) (.*)')
-  local token = tonumber(digits)
   if isHolder(entry) then
     -- A full server refuses a script's first write if that needs memory, but none after it.
     call('PEXPIREAT', key, lock.last)
@@ -268,12 +270,11 @@ local function renew(key, terms, claim, tokenAndThread)
       unlink(lock, claim)
     end
     addHolder(lock, claim, terms.permits, now + terms.time, token, sinceAndCaller .. thread)
-    raise(token)
   else
     token = 0
   end
   save(lock)
-  return token
+  return hasSpares(token) and token or -token
 end
 
 local function release(key, terms, claim, lastToken)

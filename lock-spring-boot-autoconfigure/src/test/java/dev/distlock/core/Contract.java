@@ -14,4 +14,9 @@ public interface Contract {
 
     /** Makes the store lose the name's holders behind their backs. */
     void forget(String name);
+
+    /** Whether it has semaphores and fair locks. */
+    default boolean hasOneQueue() {
+        return true;
+    }
 }

@@ -19,11 +19,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 /** How fair locks, and calls with several names, are ordered on every store. */
 public interface OrderContract extends Contract {
 
     @Test
+    @EnabledIf("hasOneQueue")
     default void fairLockIsGrantedInArrivalOrderAcrossProcessesHoweverLongTheWait() {
         LockRequest fair = LockRequest.of(name()).fair().waitTime(ofSeconds(60));
         List<LockEngine> clients = List.of(client(), client());

@@ -21,6 +21,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 /** What read-write locks and semaphores do on every store. */
 public interface SharingContract extends Contract {
@@ -97,6 +98,7 @@ public interface SharingContract extends Contract {
     }
 
     @Test
+    @EnabledIf("hasOneQueue")
     default void semaphoreAdmitsItsPermitsAndNoMore() {
         LockRequest permit = LockRequest.of(name()).permits(3);
         List<LockEngine> clients = List.of(client(), client());
@@ -119,6 +121,7 @@ public interface SharingContract extends Contract {
     }
 
     @Test
+    @EnabledIf("hasOneQueue")
     default void permitOfADeadHolderComesBackWhileOthersKeepTheirs() {
         LockRequest permit = LockRequest.of(name()).permits(2).leaseTime(ofSeconds(1));
         LockHandle alive = client().acquire(permit);
@@ -133,6 +136,7 @@ public interface SharingContract extends Contract {
     }
 
     @Test
+    @EnabledIf("hasOneQueue")
     default void callersThatDisagreeOnPermitsGetAnErrorWithBothNumbers() {
         LockEngine client = client();
         client.execute(LockRequest.of(name()).permits(3), lock -> {
@@ -149,15 +153,16 @@ public interface SharingContract extends Contract {
     default void everyKindRenewsItselfAndTellsOfItsLoss() {
         LockEngine client = client();
         List<LockHandle> locks = Stream.of(
-                        LockRequest.of(name() + "f").fair(),
+                        LockRequest.of(name() + "-f").fair(),
                         LockRequest.of(name() + "s").shared(),
-                        LockRequest.of(name() + "p").permits(2),
+                        LockRequest.of(name() + "-p").permits(2),
                         LockRequest.of(name() + "m").minHoldTime(ofMillis(100)).maxHoldTime(ofSeconds(60)),
                         LockRequest.of(List.of(name() + "1", name() + "2")))
+                .filter(request -> hasOneQueue() || !request.getNames().get(0).matches(".*-[fp]"))
                 .map(request -> client.acquire(request.leaseTime(ofSeconds(1))))
                 .toList();
 
-        assertThat(client().tryAcquire(LockRequest.of(name() + "f").waitTime(ofSeconds(2))))
+        assertThat(client().tryAcquire(LockRequest.of(name() + "m").waitTime(ofSeconds(2))))
                 .isEmpty();
         assertThat(locks).allMatch(LockHandle::isHeld);
 

@@ -33,7 +33,7 @@ public abstract class RedisContract implements StoreContract {
         primaryOf("lock:" + name).del("lock:" + name);
     }
 
-    static long waiters(RedisCommands<String, String> redis, String name) {
+    public static long waiters(RedisCommands<String, String> redis, String name) {
         return redis.hvals("lock:" + name).stream()
                 .filter(entry -> entry.startsWith("w "))
                 .count();
