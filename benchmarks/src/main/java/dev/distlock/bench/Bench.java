@@ -44,8 +44,12 @@ public final class Bench implements Callable<Integer> {
             System.err.println("--run and --rounds must be above zero, and --warm-up not below it.");
             return CommandLine.ExitCode.USAGE;
         }
+        if (options.trials().isEmpty()) {
+            System.err.println("Nothing to run: the deployments other than standalone run only spread, on loopback.");
+            return CommandLine.ExitCode.USAGE;
+        }
         Files.createDirectories(options.chart.toAbsolutePath().getParent());
-        try (Testbed testbed = new Testbed()) {
+        try (Testbed testbed = new Testbed(options.trials())) {
             List<WorkerProcess> workers = options.libraries.stream()
                     .map(library -> new WorkerProcess(library, testbed, options.workerJvmOptions()))
                     .toList();

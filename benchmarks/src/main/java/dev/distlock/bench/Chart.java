@@ -27,12 +27,17 @@ final class Chart {
         for (int i = 0; i < results.size(); i++) {
             panels.append(panel(results.get(i), i % columns * PANEL_WIDTH, i / columns * panelHeight));
         }
-        return String.format(Locale.ROOT, """
+        return String.format(
+                Locale.ROOT,
+                """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
                 <title>Lock and unlock cycles a second; longer is better</title>
                 <rect width="100%%" height="100%%" fill="white"/>
                 %s</svg>
-                """, columns * PANEL_WIDTH, results.size() / columns * panelHeight, panels);
+                """,
+                columns * PANEL_WIDTH,
+                (results.size() + columns - 1) / columns * panelHeight,
+                panels);
     }
 
     private static String panel(Standings standings, int left, int top) {

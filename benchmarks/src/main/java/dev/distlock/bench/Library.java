@@ -1,7 +1,9 @@
 package dev.distlock.bench;
 
 import dev.distlock.bench.client.Client;
+import dev.distlock.bench.client.Deployment;
 import dev.distlock.bench.client.DistlockClient;
+import dev.distlock.bench.client.Endpoint;
 import dev.distlock.bench.client.FloorClient;
 import dev.distlock.bench.client.Lock4jPeer;
 import dev.distlock.bench.client.Primitive;
@@ -25,22 +27,24 @@ enum Library {
         this.label = label;
     }
 
-    Client connect(String url) {
+    Client connect(Endpoint endpoint) {
         return switch (this) {
-            case DISTLOCK -> new DistlockClient(url);
-            case REDISSON -> new RedissonPeer(url);
-            case SI_SPIN -> SpringIntegrationPeer.spin(url);
-            case SI_PUBSUB -> SpringIntegrationPeer.pubSub(url);
-            case LOCK4J -> new Lock4jPeer(url);
-            case FLOOR -> new FloorClient(url);
+            case DISTLOCK -> new DistlockClient(endpoint);
+            case REDISSON -> new RedissonPeer(endpoint);
+            case SI_SPIN -> SpringIntegrationPeer.spin(endpoint.url());
+            case SI_PUBSUB -> SpringIntegrationPeer.pubSub(endpoint.url());
+            case LOCK4J -> new Lock4jPeer(endpoint.url());
+            case FLOOR -> new FloorClient(endpoint.url());
         };
     }
 
-    boolean runs(Scenario scenario) {
+    boolean runs(Trial trial) {
+        Scenario scenario = trial.scenario();
+        boolean plain = trial.deployment() == Deployment.STANDALONE && scenario.primitive == Primitive.EXCLUSIVE;
         return switch (this) {
             case DISTLOCK, REDISSON -> true;
-            case SI_SPIN, SI_PUBSUB, LOCK4J -> scenario.primitive == Primitive.EXCLUSIVE;
-            case FLOOR -> scenario.primitive == Primitive.EXCLUSIVE && scenario.names > 1;
+            case SI_SPIN, SI_PUBSUB, LOCK4J -> plain;
+            case FLOOR -> plain && scenario.names > 1;
         };
     }
 

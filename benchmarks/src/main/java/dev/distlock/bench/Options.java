@@ -1,5 +1,6 @@
 package dev.distlock.bench;
 
+import dev.distlock.bench.client.Deployment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,9 @@ final class Options {
 
     @Option(names = "--scenarios", split = ",", paramLabel = "NAME", description = ANY_OF)
     Set<Scenario> scenarios = EnumSet.allOf(Scenario.class);
+
+    @Option(names = "--deployments", split = ",", paramLabel = "NAME", description = ANY_OF)
+    Set<Deployment> deployments = EnumSet.allOf(Deployment.class);
 
     @Option(names = "--networks", split = ",", paramLabel = "NAME", description = ANY_OF)
     Set<Network> networks = EnumSet.allOf(Network.class);
@@ -46,8 +50,11 @@ final class Options {
     boolean smoke;
 
     List<Trial> trials() {
-        return scenarios.stream()
-                .flatMap(scenario -> networks.stream().map(network -> new Trial(scenario, network)))
+        return deployments.stream()
+                .flatMap(deployment -> scenarios.stream()
+                        .flatMap(
+                                scenario -> networks.stream().map(network -> new Trial(scenario, deployment, network))))
+                .filter(Trial::isMeasured)
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.distlock.bench;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
@@ -20,7 +19,7 @@ final class Schedule {
         this.pace = pace;
     }
 
-    List<Standings> run() throws IOException, InterruptedException {
+    List<Standings> run() throws InterruptedException {
         if (!pace.warmUp().isZero()) {
             for (WorkerProcess worker : workers) {
                 warmUp(worker);
@@ -35,11 +34,10 @@ final class Schedule {
         return results;
     }
 
-    private void warmUp(WorkerProcess worker) throws IOException, InterruptedException {
+    private void warmUp(WorkerProcess worker) throws InterruptedException {
         System.err.println("warming up " + worker.library.label);
-        List<Trial> mix = trials.stream()
-                .filter(trial -> worker.library.runs(trial.scenario()))
-                .toList();
+        List<Trial> mix =
+                trials.stream().filter(trial -> worker.library.runs(trial)).toList();
         int runs = mix.size() * WARM_UP_PASSES;
         for (int i = 0; i < runs; i++) {
             worker.run(mix.get(i % mix.size()), Duration.ZERO, pace.warmUp().dividedBy(runs));
@@ -47,9 +45,9 @@ final class Schedule {
         settle(worker);
     }
 
-    private void takeTurns(int round, Standings standings) throws IOException, InterruptedException {
+    private void takeTurns(int round, Standings standings) throws InterruptedException {
         for (WorkerProcess worker : workers) {
-            if (worker.library.runs(standings.trial.scenario())) {
+            if (worker.library.runs(standings.trial)) {
                 Figures figures = worker.run(standings.trial, pace.leadIn(), pace.run());
                 standings.add(worker.library, figures);
                 System.err.printf(

@@ -16,11 +16,14 @@ import static dev.distlock.bench.Scenario.TRANSFERS;
 import static dev.distlock.bench.Target.Rival.BEST_PEER;
 import static dev.distlock.bench.Target.Rival.FLOOR;
 import static dev.distlock.bench.Target.Rival.REDISSON;
+import static dev.distlock.bench.client.Deployment.CLUSTER;
+import static dev.distlock.bench.client.Deployment.REPLICATED;
+import static dev.distlock.bench.client.Deployment.STANDALONE;
 
 import java.util.List;
 
 /** A bound on distlock's figure divided by a rival's. */
-record Target(Scenario scenario, Network network, Metric metric, double bound, Rival rival) {
+record Target(Trial trial, Metric metric, double bound, Rival rival) {
 
     private static final List<Target> ALL = List.of(
             new Target(SOLO, LOOPBACK, RATE, 1, BEST_PEER),
@@ -45,7 +48,13 @@ record Target(Scenario scenario, Network network, Metric metric, double bound, R
             new Target(SEMAPHORE, LOOPBACK, RATE, 3, REDISSON),
             new Target(SEMAPHORE, ONE_MS, RATE, 3, REDISSON),
             new Target(TRANSFERS, LOOPBACK, RATE, 3, REDISSON),
-            new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON));
+            new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON),
+            new Target(new Trial(SPREAD, REPLICATED, LOOPBACK), RATE, 3, REDISSON),
+            new Target(new Trial(SPREAD, CLUSTER, LOOPBACK), RATE, 3, REDISSON));
+
+    private Target(Scenario scenario, Network network, Metric metric, double bound, Rival rival) {
+        this(new Trial(scenario, STANDALONE, network), metric, bound, rival);
+    }
 
     /** The fastest of the libraries that it includes. */
     enum Rival {
@@ -67,9 +76,7 @@ record Target(Scenario scenario, Network network, Metric metric, double bound, R
     }
 
     static List<Target> of(Trial trial) {
-        return ALL.stream()
-                .filter(target -> trial.equals(new Trial(target.scenario, target.network)))
-                .toList();
+        return ALL.stream().filter(target -> trial.equals(target.trial)).toList();
     }
 
     boolean isMetBy(double ratio) {

@@ -3,6 +3,8 @@ package dev.distlock.bench;
 import dev.distlock.bench.Contender.Tally;
 import dev.distlock.bench.Contender.Window;
 import dev.distlock.bench.client.Client;
+import dev.distlock.bench.client.Deployment;
+import dev.distlock.bench.client.Endpoint;
 import dev.distlock.bench.client.Guard;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ final class Worker {
     static final String RESULT = REPLY + "result ";
 
     private final Library library;
-    private final Map<String, List<Client>> clientsByUrl = new HashMap<>();
+    private final Map<Endpoint, List<Client>> clientsByEndpoint = new HashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     private Worker(Library library) {
@@ -40,7 +42,10 @@ final class Worker {
         Worker worker = new Worker(Library.valueOf(args[0]));
         try (Scanner orders = new Scanner(System.in, StandardCharsets.UTF_8)) {
             while (orders.next().equals(RUN)) {
-                worker.run(Scenario.valueOf(orders.next()), orders.next(), orders.nextLong(), orders.nextLong());
+                Scenario scenario = Scenario.valueOf(orders.next());
+                Endpoint endpoint = new Endpoint(
+                        Deployment.valueOf(orders.next()), List.of(orders.next().split(",")));
+                worker.run(scenario, endpoint, orders.nextLong(), orders.nextLong());
             }
         } catch (Throwable e) {
             e.printStackTrace(System.err);
@@ -49,9 +54,9 @@ final class Worker {
         System.exit(0);
     }
 
-    private void run(Scenario scenario, String url, long leadInNanos, long lengthNanos)
+    private void run(Scenario scenario, Endpoint endpoint, long leadInNanos, long lengthNanos)
             throws InterruptedException, ExecutionException {
-        List<Guard> guards = guards(scenario, url);
+        List<Guard> guards = guards(scenario, endpoint);
         Holders holders = new Holders(scenario);
         long start = System.nanoTime() + leadInNanos;
         Window window = new Window(start, start + lengthNanos);
@@ -72,10 +77,10 @@ final class Worker {
         System.out.println(RESULT + cycles + " " + waitNanos.getValueAtPercentile(99) + " " + waitNanos.getMaxValue());
     }
 
-    private List<Guard> guards(Scenario scenario, String url) {
-        List<Client> clients = clientsByUrl.computeIfAbsent(url, unused -> new ArrayList<>());
+    private List<Guard> guards(Scenario scenario, Endpoint endpoint) {
+        List<Client> clients = clientsByEndpoint.computeIfAbsent(endpoint, unused -> new ArrayList<>());
         while (clients.size() < scenario.clients) {
-            clients.add(library.connect(url));
+            clients.add(library.connect(endpoint));
         }
         List<Guard> guards = clients.stream()
                 .limit(scenario.clients)

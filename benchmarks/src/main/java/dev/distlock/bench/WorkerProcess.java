@@ -1,7 +1,7 @@
 package dev.distlock.bench;
 
+import dev.distlock.bench.client.Deployment;
 import dev.distlock.harness.ChildJvm;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,19 +28,34 @@ final class WorkerProcess {
         jvm = ChildJvm.start(options, Worker.class, library.name());
     }
 
-    Figures run(Trial trial, Duration leadIn, Duration length) throws IOException {
-        jvm.send(Worker.RUN + " " + trial.scenario() + " " + testbed.url(trial.network()) + " " + leadIn.toNanos() + " "
-                + length.toNanos());
+    Figures run(Trial trial, Duration leadIn, Duration length) {
+        Servers servers = testbed.servers(trial.deployment());
+        long waitsBefore = servers.waits();
+        String addresses = String.join(",", testbed.addresses(trial.deployment(), trial.network()));
+        jvm.send(Worker.RUN + " " + trial.scenario() + " " + trial.deployment() + " " + addresses + " "
+                + leadIn.toNanos() + " " + length.toNanos());
         jvm.awaitLine(Worker.WINDOW_OPEN, PATIENCE.plus(leadIn));
-        double cpuBefore = testbed.cpuSeconds();
+        double cpuBefore = servers.cpuSeconds();
         long before = System.nanoTime();
         jvm.awaitLine(Worker.WINDOW_SHUT, PATIENCE.plus(length));
         // As a share of a core, since these readings lag the worker's window a little.
-        double redisCores = (testbed.cpuSeconds() - cpuBefore) * 1e9 / (System.nanoTime() - before);
+        double redisCores = (servers.cpuSeconds() - cpuBefore) * 1e9 / (System.nanoTime() - before);
 
         try (Scanner result = new Scanner(jvm.awaitLine(Worker.RESULT, PATIENCE).substring(Worker.RESULT.length()))) {
-            double rate = result.nextLong() * 1e9 / length.toNanos();
+            long cycles = result.nextLong();
+            if (trial.deployment() == Deployment.REPLICATED) {
+                requireAcks(trial.scenario(), cycles, servers.waits() - waitsBefore);
+            }
+            double rate = cycles * 1e9 / length.toNanos();
             return new Figures(rate, result.nextLong() / 1e6, result.nextLong() / 1e6, redisCores * 1e6 / rate);
+        }
+    }
+
+    /** A library that skipped the replica would win unfairly. One WAIT can cover a grant of each thread, at most. */
+    private void requireAcks(Scenario scenario, long cycles, long waits) {
+        if (waits * scenario.clients * scenario.threadsPerClient < cycles) {
+            throw new IllegalStateException(
+                    library.label + " did not wait for the replica: " + waits + " WAITs in " + cycles + " cycles");
         }
     }
 

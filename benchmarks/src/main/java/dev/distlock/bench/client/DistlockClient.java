@@ -11,10 +11,10 @@ public final class DistlockClient implements Client {
 
     private final LockTemplate locks;
 
-    public DistlockClient(String url) {
+    public DistlockClient(Endpoint endpoint) {
         locks = new SpringApplicationBuilder(Application.class)
                 .bannerMode(Banner.Mode.OFF)
-                .properties("spring.data.redis.url=" + url)
+                .properties(property(endpoint))
                 .run()
                 .getBean(LockTemplate.class);
     }
@@ -25,6 +25,13 @@ public final class DistlockClient implements Client {
             body.run();
             return claim;
         });
+    }
+
+    private static String property(Endpoint endpoint) {
+        return switch (endpoint.deployment()) {
+            case STANDALONE, REPLICATED -> "spring.data.redis.url=" + endpoint.url();
+            case CLUSTER -> "spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses());
+        };
     }
 
     private static LockRequest request(Primitive primitive, Claim claim) {

@@ -12,9 +12,17 @@ public final class RedissonPeer implements Client {
 
     private final RedissonClient redisson;
 
-    public RedissonPeer(String url) {
+    public RedissonPeer(Endpoint endpoint) {
         Config config = new Config();
-        config.useSingleServer().setAddress(url);
+        switch (endpoint.deployment()) {
+            case STANDALONE -> config.useSingleServer().setAddress(endpoint.url());
+            // In this mode it waits for the replica by default; as a single server it would not.
+            case REPLICATED ->
+                config.useMasterSlaveServers()
+                        .setMasterAddress(endpoint.url())
+                        .addSlaveAddress(endpoint.urls().get(1));
+            case CLUSTER -> config.useClusterServers().setNodeAddresses(endpoint.urls());
+        }
         redisson = Redisson.create(config);
     }
 

@@ -1,0 +1,59 @@
+package dev.distlock.bench;
+
+import dev.distlock.bench.client.Deployment;
+import dev.distlock.harness.RedisCluster;
+import dev.distlock.harness.RedisDeployment;
+import dev.distlock.harness.RedisServer;
+import java.util.List;
+
+/** The running servers of one deployment, metered as a whole. */
+record Servers(List<RedisServer> all) implements AutoCloseable {
+
+    static Servers start(Deployment deployment) {
+        return new Servers(
+                switch (deployment) {
+                    case STANDALONE -> List.of(RedisServer.start());
+                    case REPLICATED -> primaryAndReplica();
+                    case CLUSTER -> RedisCluster.start(false).servers();
+                });
+    }
+
+    RedisServer first() {
+        return all.get(0);
+    }
+
+    List<String> addresses() {
+        return all.stream().map(RedisServer::address).toList();
+    }
+
+    double cpuSeconds() {
+        return all.stream()
+                .flatMap(server -> server.commands().info("cpu").lines())
+                .filter(line -> line.startsWith("used_cpu_sys:") || line.startsWith("used_cpu_user:"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(':') + 1)))
+                .sum();
+    }
+
+    /** How often clients have sent {@code WAIT}. */
+    long waits() {
+        return all.stream()
+                .flatMap(server -> server.commands().info("commandstats").lines())
+                .filter(line -> line.startsWith("cmdstat_wait:calls="))
+                .mapToLong(line -> Long.parseLong(line.substring(line.indexOf('=') + 1, line.indexOf(','))))
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        all.forEach(RedisServer::close);
+    }
+
+    private static List<RedisServer> primaryAndReplica() {
+        RedisServer primary = RedisServer.start();
+        RedisServer replica = RedisServer.start("--replicaof", "127.0.0.1", "" + primary.port());
+        // A replica counts as online up to a second before it first acknowledges a write.
+        primary.commands().publish("ready", "");
+        RedisDeployment.await().until(() -> primary.commands().waitForReplication(1, 100) == 1);
+        return List.of(primary, replica);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.distlock.bench.client;
+
+/** How the servers are arranged. Whatever depends on it switches over these, so the compiler shows where to add one. */
+public enum Deployment {
+    STANDALONE,
+    /** A primary, and a replica that must acknowledge each grant. */
+    REPLICATED,
+    /** Three primaries with no replicas. */
+    CLUSTER
+}
