@@ -5,16 +5,13 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real {@code redis-server} from the PATH, on loopback, that keeps nothing on disk and ends with this JVM. */
@@ -142,11 +139,7 @@ public final class RedisServer implements AutoCloseable {
             client.shutdown();
         }
         kill();
-        try (Stream<Path> files = Files.walk(directory)) {
-            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        } catch (IOException alreadyRemoved) {
-            // Closing twice is harmless.
-        }
+        Directories.delete(directory);
     }
 
     private void launch(List<String> moreArgs) {
