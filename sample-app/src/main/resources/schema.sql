@@ -2,7 +2,9 @@
 
 create table if not exists stock (
     sku       varchar(64) primary key,
-    available integer     not null
+    available integer     not null,
+    -- The fencing token of the last holder of this product's lock.
+    fence     bigint      not null default 0
 );
 
 create table if not exists orders (

@@ -4,9 +4,9 @@ import dev.distlock.DistributedLock;
 import dev.distlock.shop.stock.Stock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.annotation.Transactional;
 
 /** Turns a cart into an order once, however often it is sent and to whichever instance. */
 @Service
@@ -20,17 +20,18 @@ public class Orders {
         this.stock = stock;
     }
 
-    /** One at a time for a user, so that a second click finds the order of the first. */
+    /**
+     * One at a time for a user, so that a second click finds the order of the first. The stock begins the transaction,
+     * once it has its own lock and has stamped the row.
+     */
     @DistributedLock(key = "#uid")
-    @Transactional
     public Order place(long uid, Cart cart) {
-        return placeOnce(uid, cart, () -> stock.reserve(cart.sku(), cart.quantity()));
+        return placeOnce(uid, cart, recordSale -> stock.reserve(cart.sku(), cart.quantity(), recordSale));
     }
 
     /** The same steps with neither lock, to show what goes wrong. */
-    @Transactional
     public Order placeUnlocked(long uid, Cart cart) {
-        return placeOnce(uid, cart, () -> stock.reserveUnlocked(cart.sku(), cart.quantity()));
+        return placeOnce(uid, cart, recordSale -> stock.reserveUnlocked(cart.sku(), cart.quantity(), recordSale));
     }
 
     public List<Order> placedBy(long uid) {
@@ -40,10 +41,11 @@ public class Orders {
                 .list();
     }
 
-    private Order placeOnce(long uid, Cart cart, Runnable reserveStock) {
+    private Order placeOnce(long uid, Cart cart, Consumer<Runnable> reserveStock) {
         return find(uid, cart).orElseGet(() -> {
-            reserveStock.run();
-            return insert(new Order(uid, cart.id(), cart.sku(), cart.quantity()));
+            Order order = new Order(uid, cart.id(), cart.sku(), cart.quantity());
+            reserveStock.accept(() -> insert(order));
+            return order;
         });
     }
 
@@ -54,10 +56,9 @@ public class Orders {
                 .optional();
     }
 
-    private Order insert(Order order) {
+    private void insert(Order order) {
         db.sql("insert into orders (uid, cart_id, sku, quantity) values (:uid, :cartId, :sku, :quantity)")
                 .paramSource(order)
                 .update();
-        return order;
     }
 }

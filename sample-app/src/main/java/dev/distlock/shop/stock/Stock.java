@@ -1,59 +1,64 @@
 package dev.distlock.shop.stock;
 
 import dev.distlock.DistributedLock;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import dev.distlock.LockHandle;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** How many of each product are left. Both writers name the same lock, so they exclude each other too. */
 @Service
 public class Stock {
 
-    private final JdbcClient db;
+    private final StockTable table;
+    private final TransactionTemplate transaction;
 
-    Stock(JdbcClient db) {
-        this.db = db;
+    Stock(StockTable table, TransactionTemplate transaction) {
+        this.table = table;
+        this.transaction = transaction;
     }
 
-    /** Inside a caller's transaction the lock is kept until that has ended, so the next buyer reads this write. */
+    /**
+     * Takes the items and records their sale, both or neither. The transaction begins after the stamp has committed.
+     * Inside a caller's transaction this is as safe, but a holder that pauses keeps the row from all who follow.
+     */
     @DistributedLock(name = "stock", key = "#sku")
-    @Transactional
-    public void reserve(String sku, int quantity) {
-        reserveUnlocked(sku, quantity);
+    public void reserve(String sku, int quantity, Runnable recordSale) {
+        long token = LockHandle.current().fencingToken();
+        table.stamp(sku, token);
+        int left = leftAfter(sku, quantity);
+        transaction.executeWithoutResult(status -> {
+            table.write(sku, left, token);
+            recordSale.run();
+        });
     }
 
     /** A plain read and then a write. Without the lock, two buyers read the same number and both get the last item. */
     @Transactional
-    public void reserveUnlocked(String sku, int quantity) {
-        int available = available(sku);
-        if (available < quantity) {
-            throw new SoldOutException(sku, available);
-        }
-        update(sku, available - quantity);
+    public void reserveUnlocked(String sku, int quantity, Runnable recordSale) {
+        table.writeUnfenced(sku, leftAfter(sku, quantity));
+        recordSale.run();
     }
 
+    /** It stamps too, or a paused buyer could still overwrite the new level. */
     @DistributedLock(name = "stock", key = "#sku")
     @Transactional
     public void restock(String sku, int available) {
-        if (!update(sku, available)) {
-            db.sql("insert into stock (sku, available) values (?, ?)")
-                    .params(sku, available)
-                    .update();
-        }
+        long token = LockHandle.current().fencingToken();
+        table.addIfMissing(sku);
+        table.stamp(sku, token);
+        table.write(sku, available, token);
     }
 
     public int available(String sku) {
-        return db.sql("select available from stock where sku = ?")
-                .param(sku)
-                .query(Integer.class)
-                .optional()
-                .orElseThrow(() -> new UnknownProductException(sku));
+        return table.read(sku);
     }
 
-    private boolean update(String sku, int available) {
-        int rows = db.sql("update stock set available = ? where sku = ?")
-                .params(available, sku)
-                .update();
-        return rows > 0;
+    private int leftAfter(String sku, int quantity) {
+        int available = table.read(sku);
+        if (available < quantity) {
+            throw new SoldOutException(sku, available);
+        }
+        return available - quantity;
     }
 }

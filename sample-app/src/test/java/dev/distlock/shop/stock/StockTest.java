@@ -1,6 +1,7 @@
 package dev.distlock.shop.stock;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.springframework.http.MediaType.APPLICATION_JSON;
 
 import dev.distlock.shop.ShopTest;
@@ -20,11 +21,23 @@ class StockTest extends ShopTest {
         String key = "shop:lock:stock:" + sku;
 
         transaction.executeWithoutResult(status -> {
-            stock.reserve(sku, 1);
+            stock.reserve(sku, 1, () -> {});
             assertThat(REDIS.commands().exists(key)).isOne();
         });
 
         assertThat(REDIS.commands().exists(key)).isZero();
+    }
+
+    @Test
+    void aSaleThatCannotBeRecordedTakesNothingFromTheStock() {
+        String sku = newProduct(1);
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> stock.reserve(sku, 1, () -> {
+                    throw new IllegalStateException();
+                }));
+
+        assertThat(stock.available(sku)).isOne();
     }
 
     @Test
