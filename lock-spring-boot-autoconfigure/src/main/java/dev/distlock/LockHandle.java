@@ -2,6 +2,7 @@ package dev.distlock;
 
 import dev.distlock.core.Scope;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Owns a lock from its grant until it is closed or lost. Any thread may use it. */
 public interface LockHandle extends AutoCloseable {
@@ -44,4 +45,10 @@ public interface LockHandle extends AutoCloseable {
      */
     @Override
     void close();
+
+    /**
+     * Releases the lock with no thread blocked, for work that has ended asynchronously. It does not wait for a
+     * transaction of the calling thread. The future fails with {@link LockLostException} if the lock was lost.
+     */
+    CompletableFuture<Void> closeAsync();
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +49,8 @@ public final class LockRequest {
     }
 
     /**
-     * The locks of both requests, all or none, each on its own terms. A name that is in both is taken once, on this
-     * request's terms, unless only the other takes its write side.
+     * The locks of both requests, all or none, each on its own terms. A name that is in both is taken once, with this
+     * request's wait and lease and the stricter of their other terms.
      */
     public LockRequest and(LockRequest other) {
         SortedMap<String, LockOptions> all = new TreeMap<>();
@@ -126,7 +127,17 @@ public final class LockRequest {
             throw new IllegalArgumentException("One name is asked for with permits = " + first.permits()
                     + " and with permits = " + second.permits() + ". Use one number for it.");
         }
-        return first.mode() == LockMode.SHARED && second.mode() == LockMode.EXCLUSIVE ? second : first;
+        return new LockOptions(
+                first.waitTime(),
+                first.leaseTime(),
+                Collections.max(List.of(first.minHoldTime(), second.minHoldTime())),
+                Stream.of(first, second)
+                        .flatMap(o -> Stream.ofNullable(o.maxHoldTime()))
+                        .min(Duration::compareTo)
+                        .orElse(null),
+                first.fair() || second.fair(),
+                first.mode() == second.mode() ? first.mode() : LockMode.EXCLUSIVE,
+                first.permits());
     }
 
     private static String checked(@Nullable String name) {

@@ -71,9 +71,11 @@ class LockRequestTest {
     }
 
     @Test
-    void nameThatIsAskedForTwiceTakesTheWriteSide() {
-        LockRequest both = LockRequest.of("a").shared().and(LockRequest.of("a"));
+    void nameThatIsAskedForTwiceTakesTheStricterTerms() {
+        LockRequest both =
+                LockRequest.of("a").shared().and(LockRequest.of("a").fair().minHoldTime(Duration.ofSeconds(1)));
 
-        assertThat(both.getOptions()).extracting(LockOptions::mode).containsExactly(LockMode.EXCLUSIVE);
+        assertThat(both.getOptions())
+                .containsExactly(new LockOptions(null, null, Duration.ofSeconds(1), null, true, LockMode.EXCLUSIVE, 1));
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
@@ -52,7 +53,7 @@ record LockedMethod(Class<?> type, Method method, Method declaration, List<Distr
                     .toList();
             if (!annotations.isEmpty()) {
                 Method method = AopUtils.getMostSpecificMethod(declaration, type);
-                found.putIfAbsent(method, new LockedMethod(type, method, declaration, annotations));
+                found.merge(method, new LockedMethod(type, method, declaration, annotations), LockedMethod::with);
             }
         };
         ReflectionUtils.MethodFilter annotated =
@@ -62,6 +63,25 @@ record LockedMethod(Class<?> type, Method method, Method declaration, List<Distr
             ReflectionUtils.doWithMethods(contract, collect, annotated);
         }
         return found;
+    }
+
+    /** The nearest declaration overrides those above it, but unrelated interfaces each get the lock that they ask for. */
+    private LockedMethod with(LockedMethod later) {
+        Class<?> mine = declaration.getDeclaringClass();
+        Class<?> theirs = later.declaration.getDeclaringClass();
+        if (!mine.isInterface() || theirs.isAssignableFrom(mine)) {
+            return this;
+        }
+        if (mine.isAssignableFrom(theirs)) {
+            return later;
+        }
+        return new LockedMethod(
+                type,
+                method,
+                declaration,
+                Stream.concat(annotations.stream(), later.annotations.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** {@code <class>#<method>}, and the same in every JVM, which the name of a generated class is not. */

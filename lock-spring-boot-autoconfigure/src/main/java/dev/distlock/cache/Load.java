@@ -1,13 +1,18 @@
 package dev.distlock.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.distlock.LockBusyException;
 import dev.distlock.LockHandle;
-import dev.distlock.LockLostException;
+import dev.distlock.LockInterruptedException;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -21,36 +26,29 @@ import org.springframework.cache.Cache.ValueWrapper;
  */
 record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
 
-    /** A loader inside a transaction keeps its lock to the end of that, so waiters look for its value meanwhile. */
-    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+    /** The entries that a thread is loading, so that a loader that asks for its own does not wait for itself. */
+    private static final ThreadLocal<Set<String>> LOADING = ThreadLocal.withInitial(HashSet::new);
 
-    @SuppressWarnings("NullAway") // It does not read the nullness of a type argument.
+    /** The lock only saves work. It has no part in the caller's transaction, and a value is good without it. */
     <T> @Nullable T get(Callable<T> loader) {
-        long start = System.nanoTime();
         ValueWrapper hit = cache.get(key);
-        while (hit == null) {
-            long round = System.nanoTime();
-            Duration wait = waitTime.compareTo(LOOK_EVERY) < 0 ? waitTime : LOOK_EVERY;
-            LockRequest request = request(wait);
-            try {
-                return locks.execute(request, lock -> cache.get(key, loader));
-            } catch (LockBusyException busy) {
-                hit = cache.get(key);
-                // A wait that ends early means that the application is stopping.
-                if (hit == null
-                        && (since(start).compareTo(waitTime) >= 0
-                                || since(round).compareTo(wait) < 0)) {
-                    throw stillLoading(busy, since(start));
-                }
-            } catch (LockLostException lost) {
-                // The lock only saves work, so a value that was loaded is good without it.
-                hit = cache.get(key);
-                if (hit == null) {
-                    throw lost;
-                }
-            }
+        if (hit != null) {
+            return valueOf(hit);
         }
-        return valueOf(hit);
+        String name = EntryName.of(cache, key);
+        if (!LOADING.get().add(name)) {
+            return cache.get(key, loader);
+        }
+        try {
+            LockHandle lock = awaitLock();
+            try {
+                return cache.get(key, loader);
+            } finally {
+                release(lock).join();
+            }
+        } finally {
+            LOADING.get().remove(name);
+        }
     }
 
     <T> CompletableFuture<T> retrieve(Supplier<CompletableFuture<T>> loader) {
@@ -62,36 +60,46 @@ record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
     }
 
     private <T> CompletableFuture<T> retrieveLocked(Supplier<CompletableFuture<T>> loader) {
-        return locks.acquireAsync(request(waitTime))
-                .thenCompose(lock -> CompletableFuture.completedFuture(key)
-                        // Composed, so that a loader that throws releases the lock too.
-                        .thenCompose(missing -> cache.retrieve(missing, loader))
-                        // Closing blocks, and the load may end on an event loop.
-                        .whenCompleteAsync((value, failure) -> release(lock)));
+        return locks.acquireAsync(request()).thenCompose(lock -> {
+            // Composed, so that a loader that throws releases the lock too.
+            CompletableFuture<T> loaded =
+                    CompletableFuture.completedFuture(key).thenCompose(missing -> cache.retrieve(missing, loader));
+            return loaded.handle((value, failure) -> true)
+                    .thenCompose(ended -> release(lock))
+                    .thenCompose(released -> loaded);
+        });
     }
 
-    private static void release(LockHandle lock) {
+    private LockHandle awaitLock() {
+        CompletableFuture<LockHandle> lock = locks.acquireAsync(request());
         try {
-            lock.close();
-        } catch (LockLostException lost) {
-            // The value is good without it, as above.
+            return lock.get();
+        } catch (InterruptedException e) {
+            lock.cancel(false);
+            lock.thenAccept(Load::release);
+            Thread.currentThread().interrupt();
+            throw new LockInterruptedException(EntryName.of(cache, key), e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof LockBusyException busy
+                    ? stillLoading(busy)
+                    : (RuntimeException) requireNonNull(e.getCause());
         }
     }
 
-    private LockRequest request(Duration wait) {
-        return LockRequest.of(EntryName.of(cache, key)).waitTime(wait);
+    private static CompletableFuture<Boolean> release(LockHandle lock) {
+        return lock.closeAsync().handle((released, lost) -> true);
     }
 
-    private static LockBusyException stillLoading(LockBusyException busy, Duration waited) {
+    private LockRequest request() {
+        return LockRequest.of(EntryName.of(cache, key)).waitTime(waitTime);
+    }
+
+    private LockBusyException stillLoading(LockBusyException busy) {
         return new LockBusyException(
                 busy.getLockName(),
                 busy.getHolder(),
-                "was still held by " + busy.getHolder() + " after " + waited.toMillis() + "ms, and the cache has no "
+                "was still held by " + busy.getHolder() + " after " + waitTime.toMillis() + "ms, and the cache has no "
                         + "value yet. If loads take this long, give LockingCacheManager a longer wait time.");
-    }
-
-    private static Duration since(long nanoTime) {
-        return Duration.ofNanos(System.nanoTime() - nanoTime);
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in every cache, the caller knows the type.

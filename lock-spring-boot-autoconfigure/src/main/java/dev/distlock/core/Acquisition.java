@@ -2,6 +2,7 @@ package dev.distlock.core;
 
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
+import dev.distlock.LockLostException;
 import dev.distlock.LockOptions;
 import dev.distlock.LockRequest;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,9 +86,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             }
         }
         if (indexes.isEmpty() || isDone()) {
-            if (isDone() || !complete(taken())) {
-                Hold.leaveAll(taken(), null);
-            }
+            finish();
             return;
         }
         List<Waiter> waiters = new ArrayList<>(indexes.size());
@@ -98,6 +98,33 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
         }
         allOf(waiters.toArray(CompletableFuture<?>[]::new))
                 .whenComplete((ignored, failure) -> endRound(indexes, waiters, width));
+    }
+
+    private void finish() {
+        List<Hold> taken = taken();
+        try {
+            if (taken.size() > 1) {
+                taken.forEach(Hold::ensureHeld);
+            }
+        } catch (LockLostException lostWhileWaiting) {
+            fail(lostWhileWaiting);
+            return;
+        }
+        if (!complete(taken)) {
+            Hold.leaveAll(taken, null);
+        }
+    }
+
+    /** Makes the handle of a finished acquisition, from which moment its bounded holds count. */
+    Handle toHandle(Executor callbacks) {
+        List<Hold> taken = join();
+        for (int i = 0; i < taken.size(); i++) {
+            LockOptions asked = options.get(i);
+            if (!asked.minHoldTime().isZero() || asked.maxHoldTime() != null) {
+                taken.get(i).lease.bound(terms(i));
+            }
+        }
+        return Handle.of(names, taken, callbacks);
     }
 
     private void endRound(List<Integer> indexes, List<Waiter> waiters, int width) {

@@ -55,6 +55,10 @@ final class Contender {
         }
     }
 
+    boolean isAsking() {
+        return asking;
+    }
+
     /** News of a grant, from any thread. */
     void hear(int grantedAttempt, long token) {
         line.post(() -> onNews(grantedAttempt, token));
@@ -158,7 +162,7 @@ final class Contender {
     }
 
     private long lease() {
-        return line.terms.leaseAfter(0);
+        return line.terms.leaseFor(line.terms.minHold(), line.terms.maxHold());
     }
 
     private void askAfter(long nanos) {

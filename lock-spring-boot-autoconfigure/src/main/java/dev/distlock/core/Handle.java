@@ -134,17 +134,35 @@ final class Handle implements LockHandle {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             Transactions.keepUntilTheEnd(holds);
-            CompletableFuture<@Nullable LockLostException> left = Hold.leaveAll(holds, this);
+            CompletableFuture<@Nullable LockLostException> left = leave();
             Parking.await(left, false);
             LockLostException lost = left.join();
-            Scope scope = watcher;
-            if (scope != null) {
-                scope.unwatch(this);
-            }
             if (lost != null) {
                 report(lost);
             }
         }
+    }
+
+    @Override
+    public CompletableFuture<Void> closeAsync() {
+        if (!closed.compareAndSet(false, true)) {
+            return CompletableFuture.allOf();
+        }
+        return leave().thenAcceptAsync(
+                        lost -> {
+                            if (lost != null) {
+                                throw lost;
+                            }
+                        },
+                        callbacks);
+    }
+
+    private CompletableFuture<@Nullable LockLostException> leave() {
+        Scope scope = watcher;
+        if (scope != null) {
+            scope.unwatch(this);
+        }
+        return Hold.leaveAll(holds, this);
     }
 
     boolean hasCommitted() {
@@ -159,12 +177,6 @@ final class Handle implements LockHandle {
         }
         String outcome = "was lost after its transaction had committed, so the call succeeds.";
         log.warn(new LockException(lost.getLockName(), outcome).getMessage());
-    }
-
-    /** Closes a handle that never reached its caller. */
-    void discard() {
-        closed.set(true);
-        Hold.leaveAll(holds, this);
     }
 
     boolean isClosed() {

@@ -19,8 +19,6 @@ final class Hold {
     /** The acquisition that was granted it counts as the first user. */
     private int users = 1;
 
-    private boolean used;
-
     Hold(Lease lease, long token, String thread) {
         this.lease = lease;
         this.token = token;
@@ -36,10 +34,14 @@ final class Hold {
         return true;
     }
 
+    /** Counts a second user, if there is just one. */
+    synchronized boolean retainIfAlone() {
+        return users == 1 && retain();
+    }
+
     /** Makes the handle of a counted user hear of a loss. */
     synchronized void attach(Handle handle) {
         handles.add(handle);
-        used = true;
     }
 
     /** Leaves all the holds at once, and gives the first loss among them, if any. */
@@ -56,13 +58,11 @@ final class Hold {
     /** Counts one user out, and says what had ended the lease early, if anything. */
     CompletableFuture<@Nullable Loss> leave(@Nullable Handle handle) {
         boolean last;
-        boolean wasUsed;
         synchronized (this) {
             handles.remove(handle);
             last = --users == 0;
-            wasUsed = used;
         }
-        return last ? lease.release(wasUsed) : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
+        return last ? lease.release() : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
     }
 
     void ensureHeld() {

@@ -37,6 +37,11 @@ final class Lease {
     private volatile long validUntil;
     private volatile Tenure tenure;
 
+    /** The ends of the maximum and the minimum hold, once the holder has all its names. */
+    private volatile long holdEnds = grantedAt + Terms.FOREVER;
+
+    private long lingerUntil = grantedAt;
+
     private @Nullable Hold hold;
     private long renewAt;
     private boolean renewing;
@@ -78,6 +83,23 @@ final class Lease {
         return hold == null ? claim.thread() : hold.thread;
     }
 
+    /** Starts the clocks of a call's bounded hold. A call that re-enters may only lengthen the minimum. */
+    void bound(Terms asked) {
+        line.post(() -> {
+            long now = System.nanoTime();
+            lingerUntil = now + Math.max(lingerUntil - now, asked.minHold());
+            if (asked.equals(line.terms) && line.terms.maxHold() < holdEnds - now) {
+                holdEnds = now + line.terms.maxHold();
+                validUntil = now + Math.min(validUntil - now, line.terms.maxHold());
+            }
+            // The store must know of a minimum that ends later than it was told, in case this process dies.
+            if (now - grantedAt > CONFIRM || !asked.equals(line.terms)) {
+                renewAt = now;
+            }
+            tick();
+        });
+    }
+
     Hold lendTo(String thread) {
         hold = new Hold(this, hold == null ? firstToken : hold.token + 1, thread);
         return hold;
@@ -117,10 +139,8 @@ final class Lease {
 
     /**
      * Passes the lock on, and says what had ended it early, if anything.
-     *
-     * @param used whether any work ran under it; if not, no minimum hold applies
      */
-    CompletableFuture<@Nullable Loss> release(boolean used) {
+    CompletableFuture<@Nullable Loss> release() {
         CompletableFuture<@Nullable Loss> done = new CompletableFuture<>();
         line.post(() -> {
             long now = System.nanoTime();
@@ -134,7 +154,7 @@ final class Lease {
             }
             Loss before = loss.get();
             boolean vouched = tenure.vouchesAt(now);
-            giveBack(used ? line.terms.minHold() - (now - grantedAt) : 0)
+            giveBack(lingerUntil - now)
                     .whenComplete((held, failure) ->
                             done.complete(before != null ? before : verdict(failure == null ? held : null, vouched)));
         });
@@ -160,6 +180,7 @@ final class Lease {
                 && token() - firstToken < NANOSECONDS.toMicros(age)
                 && line.terms.exclusive()
                 && !line.terms.boundedHold()
+                && now - lingerUntil >= 0
                 && loss() == null;
     }
 
@@ -181,14 +202,13 @@ final class Lease {
 
     private void checkExpiry(long now) {
         if (now - validUntil >= 0) {
-            lose(now - grantedAt >= line.terms.maxHold() ? Loss.MAX_HOLD : Loss.EXPIRED);
+            lose(now - holdEnds >= 0 ? Loss.MAX_HOLD : Loss.EXPIRED);
         }
     }
 
     private void extend(long askedAt, long length) {
-        long holdLeft = line.terms.maxHold() - (askedAt - grantedAt);
         long reliable = Terms.reliable(length);
-        validUntil = askedAt + Math.min(reliable, holdLeft);
+        validUntil = askedAt + Math.min(reliable, holdEnds - askedAt);
         renewAt = askedAt + Math.min(length, line.terms.lease()) / 3;
     }
 
@@ -213,9 +233,13 @@ final class Lease {
         timer = line.lines.timers.after(delay, () -> line.post(this::tick));
     }
 
+    private long leaseToAsk(long now) {
+        return line.terms.leaseFor(lingerUntil - now, Math.min(holdEnds - now, line.terms.maxHold()));
+    }
+
     private void renew(long now) {
         renewing = true;
-        long length = line.terms.leaseAfter(now - grantedAt);
+        long length = leaseToAsk(now);
         boolean retake = tenure.hasEnded();
         // Unlike a plain renewal, a retake that arrives after the release would take the lock.
         stray |= retake;
@@ -239,7 +263,7 @@ final class Lease {
             checkExpiry(System.nanoTime());
             tenure = grant.tenure();
             extend(askedAt, length);
-            if (tenure.hasEnded()) {
+            if (tenure.hasEnded() || leaseToAsk(askedAt) > length) {
                 renewAt = askedAt;
             }
         } else if (!retake && tenure.hasEnded()) {

@@ -201,7 +201,7 @@ final class Line {
         long left = Math.max(waiter.patience.deadline() - now, graceUntil - now + waiter.patience.limit());
         if (!waiter.overdue && (left <= 0 || lines.isStopping())) {
             String holder = knownHolder();
-            if (holder != null) {
+            if (holder != null && asking() == 0) {
                 remove(waiter);
                 waiter.failBusy(holder, lines.owner);
                 return;
@@ -231,12 +231,17 @@ final class Line {
                 : blocker;
     }
 
+    private long asking() {
+        return contenders.stream().filter(Contender::isAsking).count();
+    }
+
     private void failOverdue() {
         String holder = overdue > 0 ? knownHolder() : null;
         if (holder == null) {
             return;
         }
-        for (Waiter waiter : List.copyOf(waiters)) {
+        // Answers can come out of order, so each request that is out may still be a grant for one of the first.
+        for (Waiter waiter : waiters.stream().skip(asking()).toList()) {
             if (waiter.overdue) {
                 remove(waiter);
                 waiter.failBusy(holder, lines.owner);

@@ -8,7 +8,6 @@ import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.lang.management.ManagementFactory;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -81,9 +80,9 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
                         result.completeExceptionally(failure);
                         return;
                     }
-                    Handle handle = Handle.of(request.getNames(), holds, CALLBACKS);
+                    Handle handle = acquisition.toHandle(CALLBACKS);
                     if (!result.complete(handle)) {
-                        handle.discard();
+                        handle.closeAsync();
                     }
                 },
                 CALLBACKS);
@@ -121,10 +120,9 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             throw new InterruptedException();
         }
         Acquisition acquisition = Acquisition.start(lines, request, settings, true);
-        List<Hold> holds;
         try {
             Parking.await(acquisition, interruptible);
-            holds = acquisition.get();
+            acquisition.get();
         } catch (InterruptedException e) {
             acquisition.abandon();
             throw e;
@@ -132,7 +130,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             // It was made on one of the library's threads, whose stack says nothing.
             throw (RuntimeException) Objects.requireNonNull(e.getCause()).fillInStackTrace();
         }
-        return Handle.of(request.getNames(), holds, CALLBACKS);
+        return acquisition.toHandle(CALLBACKS);
     }
 
     /** Puts this thread inside the lock, unless it has been lost already. */

@@ -11,7 +11,7 @@ import org.apache.commons.logging.LogFactory;
  * Runs short tasks one at a time and in order, on whichever posting thread finds it idle. Unlike a monitor it never
  * blocks, so its tasks may post to any mailbox, their own too, with no deadlock and no recursion.
  */
-final class Mailbox implements Executor {
+public final class Mailbox implements Executor {
 
     private static final Log log = LogFactory.getLog(Mailbox.class);
 

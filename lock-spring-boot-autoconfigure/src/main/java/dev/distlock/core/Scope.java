@@ -64,12 +64,19 @@ public final class Scope {
         return scope;
     }
 
-    /** Counts one more user of the name's hold, if this thread is inside it and has not closed it early. */
+    /**
+     * Counts one more user of the name's hold, if this thread is inside it. One that only a transaction keeps has room
+     * for one handle at a time, since each may travel.
+     */
     synchronized @Nullable Hold reenter(Lines lines, String name) {
-        List<Hold> holds = entries.get(new Key(lines, name));
-        return holds == null
-                ? null
-                : holds.stream().filter(Hold::retain).findFirst().orElse(null);
+        List<Hold> holds = entries.getOrDefault(new Key(lines, name), List.of());
+        for (Hold hold : holds) {
+            boolean onlyKept = kept.contains(hold) && holds.indexOf(hold) == holds.lastIndexOf(hold);
+            if (onlyKept ? hold.retainIfAlone() : hold.retain()) {
+                return hold;
+            }
+        }
+        return null;
     }
 
     synchronized Body enter(Handle handle, boolean interruptOnLoss) {

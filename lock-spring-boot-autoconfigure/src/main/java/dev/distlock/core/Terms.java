@@ -67,9 +67,8 @@ record Terms(int permits, boolean fair, long lease, long minHold, long maxHold) 
         return minHold > 0 || maxHold < FOREVER;
     }
 
-    /** The lease to ask for after holding this long. It covers the minimum hold, and ends just past the maximum. */
-    long leaseAfter(long held) {
-        long left = maxHold - held;
-        return Math.min(Math.max(lease, minHold - held), left + left / 99 + 2 * NOTICE);
+    /** The lease to ask for. It covers what is left of the minimum hold, and ends just past the maximum. */
+    long leaseFor(long minLeft, long maxLeft) {
+        return Math.min(Math.max(lease, minLeft), maxLeft + maxLeft / 99 + 2 * NOTICE);
     }
 }

@@ -36,6 +36,11 @@ final class Waiter extends CompletableFuture<Hold> {
     }
 
     void failBusy(String holder, String owner) {
+        if (patience.deadline() - System.nanoTime() > 0) {
+            // Only a shutdown cuts a wait short, and onBusy must not hide that.
+            failUnavailable(StoreException.shuttingDown());
+            return;
+        }
         long millis = TimeUnit.NANOSECONDS.toMillis(patience.limit());
         String waited = millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms";
         String cure = holder.equals(Claim.describe(owner, patience.thread()))

@@ -78,6 +78,10 @@ final class LockState<K> {
         Holder holder = holders.remove(claim);
         if (holder != null && linger > 0) {
             hold(claim, now + linger, holder.token(), holder.who());
+            if (!queue.isEmpty()) {
+                // It would sleep past the new expiry.
+                news.granted(head(), 0, 0);
+            }
         }
         admit(null, now);
         return holder != null;

@@ -3,6 +3,7 @@ package dev.distlock.local;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.distlock.core.LockStore;
+import dev.distlock.core.Mailbox;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,10 @@ final class LockTable {
 
     private final Map<String, LockState<Id>> locks = new HashMap<>();
     private final List<Runnable> news = new ArrayList<>();
+
+    /** A waiter that is told may release at once and so tell the next, which must not deepen the stack. */
+    private final Mailbox messenger = new Mailbox();
+
     private final long origin = System.nanoTime();
 
     /** Tokens look as they do on Redis, the time in microseconds, which also stays ahead of local hand-offs. */
@@ -56,7 +61,7 @@ final class LockTable {
             toTell = List.copyOf(news);
             news.clear();
         }
-        toTell.forEach(Runnable::run);
+        toTell.forEach(messenger::execute);
         return result;
     }
 

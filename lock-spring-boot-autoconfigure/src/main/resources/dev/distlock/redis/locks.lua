@@ -12,7 +12,8 @@
 --          renew    the token, or 0 if the lock is lost
 --          release  1 if the claim held the lock, else 0
 --          any      {'error', <message>}
--- Sends    '<number> <attempt> <token or 0>;' for each grant to a waiter, on the channel 'distlock:<client>'
+-- Sends    '<number> <attempt> <token or 0>;' on the channel 'distlock:<client>', for a waiter that is granted or,
+--          with 0, should ask again
 --
 -- A lock is one hash. Times are milliseconds on this server's clock, and '-' stands for no claim.
 --   distlock          '1 <permits> <holders> <soonest expiry> <last expiry> <head> <tail> <newest holder>'
@@ -61,6 +62,12 @@ local function expiryOf(entry)
   return tonumber(match(entry, '%d+'))
 end
 
+-- A sweep reads every holder, so a crowded lock has them less often: a second apart for 10,000 holders.
+-- Until it is swept, an expired holder still counts as one.
+local function nextSweep(lock, expiry)
+  return lock.holders > 100 and max(expiry, now + math.floor(lock.holders / 10)) or expiry
+end
+
 local function dropExpiredHolders(lock)
   local fields = call('HGETALL', lock.key)
   lock.holders, lock.soonest = 0, lock.last
@@ -74,6 +81,7 @@ local function dropExpiredHolders(lock)
       end
     end
   end
+  lock.soonest = nextSweep(lock, lock.soonest)
 end
 
 local function read(key, claim)
@@ -133,7 +141,7 @@ end
 
 local function setExpiry(lock, claim, expiry, details)
   call('HSET', lock.key, claim, format('h %d ', expiry) .. details)
-  lock.soonest = lock.holders == 1 and expiry or min(lock.soonest, expiry)
+  lock.soonest = lock.holders == 1 and expiry or min(lock.soonest, nextSweep(lock, expiry))
   lock.last = lock.holders == 1 and lock.head == NONE and expiry or max(lock.last, expiry)
 end
 
@@ -174,6 +182,11 @@ local function unlink(lock, claim)
 end
 
 local news = {}
+local function tell(claim, attempt, token)
+  local client, number = match(claim, '(.*):(.*)')
+  news[client] = news[client] or {}
+  table.insert(news[client], format('%s %s %d;', number, attempt, token))
+end
 
 -- Grants the head of the queue for as long as it fits, but leaves the asking claim to take its own turn.
 -- Such a grant ends with the waiter's place, so any number of dead waiters cost the time of one place.
@@ -190,9 +203,7 @@ local function admit(lock, asking)
     if expiry > now then
       local token = nextToken()
       addHolder(lock, claim, permits, expiry, token, format(' %d ', now) .. who)
-      local client, number = match(claim, '(.*):(.*)')
-      news[client] = news[client] or {}
-      table.insert(news[client], format('%s %s %d;', number, attempt, hasSpares(token) and token or 0))
+      tell(claim, attempt, hasSpares(token) and token or 0)
     end
   end
 end
@@ -293,6 +304,10 @@ local function release(key, terms, claim, lastToken)
   if held and terms.time > 0 then
     call('PEXPIREAT', key, lock.last)
     setExpiry(lock, claim, now + terms.time, detailsOf(entry))
+    if lock.head ~= NONE then
+      -- It would sleep past the new expiry.
+      tell(lock.head, 0, 0)
+    end
   elseif held then
     call('HDEL', key, claim)
     lock.holders = lock.holders - 1

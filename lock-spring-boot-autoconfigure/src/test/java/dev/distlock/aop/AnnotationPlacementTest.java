@@ -4,11 +4,14 @@ import static dev.distlock.autoconfigure.TestApplication.currentLock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.LockHandle;
 import dev.distlock.autoconfigure.TestApplication;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
@@ -140,4 +143,28 @@ class AnnotationPlacementTest {
     }
 
     static class OnDefaultMethod implements DefaultJob {}
+
+    @Test
+    void unrelatedInterfacesEachGetTheirLock() {
+        TestApplication.runner()
+                .withBean(Both.class)
+                .run(context -> assertThat(context.getBean(First.class).names()).containsExactly("first", "second"));
+    }
+
+    public interface First {
+        @DistributedLock(name = "first")
+        List<String> names();
+    }
+
+    public interface Second {
+        @DistributedLock(name = "second")
+        List<String> names();
+    }
+
+    static class Both implements First, Second {
+        @Override
+        public List<String> names() {
+            return LockHandle.current().names();
+        }
+    }
 }

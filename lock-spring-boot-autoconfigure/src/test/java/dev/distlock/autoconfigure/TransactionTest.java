@@ -10,6 +10,7 @@ import dev.distlock.DistributedLock;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
 import dev.distlock.LockRegistry;
+import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.core.CommitGuard;
 import java.time.Duration;
@@ -243,6 +244,17 @@ class TransactionTest {
         });
 
         assertThat(seen).isOne();
+    }
+
+    @Test
+    void aLockThatOnlyTheTransactionKeepsIsLentToOneBareHandleAtATime() {
+        inTransaction(() -> {
+            LOCKS.acquire(name).close();
+            try (LockHandle again = LOCKS.acquire(name)) {
+                assertThat(LOCKS.tryAcquire(LockRequest.of(again.names()).waitTime(Duration.ZERO)))
+                        .isEmpty();
+            }
+        });
     }
 
     private void inTransaction(Runnable work) {

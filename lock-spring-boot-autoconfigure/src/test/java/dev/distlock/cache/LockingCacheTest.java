@@ -147,9 +147,7 @@ class LockingCacheTest {
     @Test
     void aValueThatWasLoadedSurvivesTheLossOfItsLock() throws Exception {
         assertThat(here.of("lost", () -> {
-                    LockHandle lock = LockHandle.current();
-                    REDIS.commands().del("lock:cache:prices:lost");
-                    await().until(() -> !lock.isHeld());
+                    assertThat(REDIS.commands().del("lock:cache:prices:lost")).isOne();
                     return "loaded";
                 }))
                 .isEqualTo("loaded");
@@ -165,7 +163,15 @@ class LockingCacheTest {
                 return slowLoad().join();
             });
             assertThat(waiter).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("load 1");
+            assertThat(TestApplication.isTaken("cache:prices:open")).isFalse();
         });
+    }
+
+    @Test
+    void aLoaderMayAskForItsOwnEntry() {
+        assertThat(supplyAsync(() -> cache.get("nested", () -> cache.get("nested", () -> "inner")), THREADS))
+                .succeedsWithin(Duration.ofSeconds(20))
+                .isEqualTo("inner");
     }
 
     @Test

@@ -88,4 +88,28 @@ public interface BoundedHoldContract extends Contract {
         assertThat(rival.tryAcquire(LockRequest.of(name()).waitTime(LockStore.PLACE.plusMillis(500))))
                 .isEmpty();
     }
+
+    @Test
+    default void boundedHoldsCountFromWhenTheCallHasAllItsNames() {
+        LockEngine rival = client();
+        rival.acquire(LockRequest.of(name() + 2).minHoldTime(ofSeconds(2))).close();
+        LockRequest both = LockRequest.of(name() + 1)
+                .minHoldTime(ofMillis(1500))
+                .maxHoldTime(ofMillis(1500))
+                .and(LockRequest.of(name() + 2));
+
+        client().execute(both, lock -> assertThat(lock.isHeld()).isTrue());
+
+        assertThat(isFree(rival, name() + 1)).isFalse();
+    }
+
+    @Test
+    default void minimumHoldOfACallThatReentersIsKept() {
+        LockEngine client = client();
+
+        client.execute(
+                name(), outer -> client.execute(LockRequest.of(name()).minHoldTime(ofSeconds(60)), LockHandle::isHeld));
+
+        assertThat(isFree(client, name())).isFalse();
+    }
 }

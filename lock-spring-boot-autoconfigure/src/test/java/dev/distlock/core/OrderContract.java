@@ -2,6 +2,7 @@ package dev.distlock.core;
 
 import static dev.distlock.core.Fleet.inParallel;
 import static dev.distlock.core.Fleet.isFree;
+import static dev.distlock.core.Fleet.once;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How fair locks, and calls with several names, are ordered on every store. */
@@ -127,5 +129,24 @@ public interface OrderContract extends Contract {
         client().execute(all, lock -> assertThat(isFree(rival, name() + 9999)).isFalse());
 
         assertThat(isFree(rival, name() + 9999)).isTrue();
+    }
+
+    @Test
+    default void longQueueOfCallsThatFailAsSoonAsTheyAreGrantedDrains() {
+        LockEngine client = client();
+        var unused = client.acquire(name() + 2);
+        LockHandle first = client.acquire(LockRequest.of(name() + 1).fair());
+        LockRequest doomed =
+                LockRequest.of(name() + 1).fair().waitTime(ofSeconds(60)).and(once(name() + 2));
+        var calls =
+                Stream.generate(() -> client.acquireAsync(doomed)).limit(1000).toList();
+
+        first.close();
+
+        assertThat(calls)
+                .allSatisfy(call -> assertThat(call)
+                        .failsWithin(ofSeconds(30))
+                        .withThrowableThat()
+                        .withCauseInstanceOf(LockBusyException.class));
     }
 }

@@ -92,8 +92,10 @@ class ScriptAgreementTest {
         List<String> grantedInTurn = new ArrayList<>();
         LockState<String> model = new LockState<>(
                 () -> lastToken[0] = Math.max(lastToken[0] + 1, now[0] * 1000), (claim, attempt, token) -> {
-                    tokens.put(claim, token);
-                    grantedInTurn.add(claim);
+                    if (token > 0) {
+                        tokens.put(claim, token);
+                        grantedInTurn.add(claim);
+                    }
                 });
 
         for (Step step : history) {

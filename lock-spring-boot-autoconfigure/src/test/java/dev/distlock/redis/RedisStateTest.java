@@ -131,6 +131,28 @@ class RedisStateTest {
         assertThat(scriptCalls()).isLessThan(1000);
     }
 
+    @Test
+    void releaseIntoAMinimumHoldTellsTheFirstWaiterToAskAgain() {
+        LockHandle held = client.acquire(LockRequest.of("a").minHoldTime(Duration.ofSeconds(20)));
+        fleet.client(server.port()).acquireAsync(LockRequest.of("a"));
+        await().until(() -> RedisContract.waiters(redis, "a") == 1);
+
+        held.close();
+
+        assertThat(redis.info("commandstats")).contains("cmdstat_publish:calls=1,");
+    }
+
+    @Test
+    void crowdOfHoldersThatExpireOneByOneIsNotSweptForEach() {
+        LockRequest lingering = LockRequest.of("a").shared().minHoldTime(Duration.ofSeconds(1));
+        long start = System.nanoTime();
+        while (Fleet.since(start).toMillis() < 3000) {
+            client.acquire(lingering).close();
+        }
+
+        assertThat(redis.info("commandstats")).containsPattern("cmdstat_hgetall:calls=1?\\d?\\d,");
+    }
+
     private long scriptCalls() {
         return Pattern.compile("cmdstat_eval(?:sha)?:calls=(\\d+)")
                 .matcher(redis.info("commandstats"))
