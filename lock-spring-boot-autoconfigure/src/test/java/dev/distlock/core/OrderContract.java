@@ -134,6 +134,7 @@ public interface OrderContract extends Contract {
     }
 
     @Test
+    @EnabledIf("hasOneQueue")
     default void longQueueOfCallsThatFailAsSoonAsTheyAreGrantedDrains() {
         LockEngine client = client();
         var unused = client.acquire(name() + 2);
