@@ -100,4 +100,16 @@ class ReplicaFaultsTest {
             return assertThat(successor.fencingToken()).isGreaterThan(lock.fencingToken());
         });
     }
+
+    @Test
+    void refusalThatOvertakesAGrantDoesNotWasteTheFreePermit() {
+        LockRequest permit = once("a").permits(2);
+        LockEngine client = fleet.client(primary.port());
+        var unused = client.acquire(permit);
+        replication.delay(ofMillis(100));
+
+        var tries = List.of(client.acquireAsync(permit), client.acquireAsync(permit));
+
+        assertThat(tries).filteredOn(one -> one.handle((lock, busy) -> lock != null).join()).hasSize(1);
+    }
 }
