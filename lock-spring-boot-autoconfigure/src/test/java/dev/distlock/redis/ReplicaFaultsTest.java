@@ -110,6 +110,8 @@ class ReplicaFaultsTest {
 
         var tries = List.of(client.acquireAsync(permit), client.acquireAsync(permit));
 
-        assertThat(tries).filteredOn(one -> one.handle((lock, busy) -> lock != null).join()).hasSize(1);
+        assertThat(tries)
+                .filteredOn(one -> one.handle((lock, busy) -> lock != null).join())
+                .hasSize(1);
     }
 }

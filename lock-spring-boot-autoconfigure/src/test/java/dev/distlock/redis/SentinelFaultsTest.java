@@ -36,6 +36,7 @@ class SentinelFaultsTest {
         CompletableFuture<LockHandle> waiting =
                 rival.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(90)));
 
+        redis.downAfter(GRACE.plusSeconds(1));
         redis.primary().kill();
 
         rival.acquire(LockRequest.of("b").waitTime(ofSeconds(45))).close();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.sentinel.api.sync.RedisSentinelCommands;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -67,6 +68,12 @@ public final class SentinelGroup implements RedisDeployment {
                 .filter(server -> server.port() == port)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Sets how long the primary must be gone before a failover begins. */
+    public void downAfter(Duration time) {
+        sentinels.forEach(server ->
+                ask(server, sentinel -> sentinel.set(NAME, "down-after-milliseconds", "" + time.toMillis())));
     }
 
     /** Has a Sentinel promote a replica while the primary lives on, and returns once that Sentinel names the new one. */
