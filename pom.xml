@@ -30,6 +30,7 @@
     <module>lock-spring-boot-autoconfigure</module>
     <module>lock-spring-boot-starter</module>
     <module>sample-app</module>
+    <module>soak</module>
   </modules>
 
   <properties>
@@ -39,6 +40,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <picocli.version>4.7.7</picocli.version>
     <spotless.version>3.11.0</spotless.version>
     <!-- Futures here are completed by callbacks and observed elsewhere; most chains end unread on purpose. -->
     <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>

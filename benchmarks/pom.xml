@@ -16,7 +16,6 @@
   <properties>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <lock4j.version>2.2.7</lock4j.version>
-    <picocli.version>4.7.7</picocli.version>
     <redisson.version>4.8.0</redisson.version>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>

@@ -6,6 +6,7 @@ import io.lettuce.core.MigrateArgs;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.Partitions;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,11 +82,20 @@ public final class RedisCluster implements RedisDeployment {
                 .orElseThrow();
     }
 
-    public RedisServer replicaOf(RedisServer primary) {
-        return servers.stream()
-                .filter(server -> server.isUp() && server.info("master_port").equals("" + primary.port()))
-                .findFirst()
-                .orElseThrow();
+    /** Promotes the primary's replica without the consent of the primary, which lives on. */
+    public void failOver(RedisServer primary) {
+        RedisServer replica = replicaOf(primary);
+        // Asked again and again, because the other primaries do not vote twice in quick succession.
+        RedisDeployment.await()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> {
+                    boolean promoted = replica.info("role").equals("master");
+                    if (!promoted) {
+                        replica.commands().clusterFailover(true);
+                    }
+                    return promoted;
+                });
     }
 
     /** Moves the key's slot to another primary, and runs {@code halfway} when that key alone has gone over. */

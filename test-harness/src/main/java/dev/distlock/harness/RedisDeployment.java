@@ -17,6 +17,18 @@ public interface RedisDeployment extends AutoCloseable {
     /** The primary that has the key now. */
     RedisServer primaryOf(String key);
 
+    default RedisServer replicaOf(RedisServer primary) {
+        return servers().stream()
+                .filter(server -> server.isUp() && server.info("master_port").equals("" + primary.port()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Kills the server if it is alive, and brings it back empty in the role that the deployment has for it now. */
+    default void restart(RedisServer server) {
+        server.restart();
+    }
+
     /** Returns once it is whole: every replica follows its primary, and a failover could begin. */
     void awaitHealthy();
 

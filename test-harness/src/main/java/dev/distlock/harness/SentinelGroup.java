@@ -85,6 +85,17 @@ public final class SentinelGroup implements RedisDeployment {
         RedisDeployment.await().until(() -> !primary().equals(old));
     }
 
+    /** Its first arguments may name a primary of long ago, and Sentinel cannot rewrite those. */
+    @Override
+    public void restart(RedisServer server) {
+        RedisServer primary = primary();
+        if (server.equals(primary)) {
+            server.restart("--replicaof", "no", "one");
+        } else {
+            server.restart("--replicaof", "127.0.0.1", "" + primary.port());
+        }
+    }
+
     @Override
     public void awaitHealthy() {
         RedisDeployment.await()

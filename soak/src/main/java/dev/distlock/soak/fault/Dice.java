@@ -1,0 +1,22 @@
+package dev.distlock.soak.fault;
+
+import dev.distlock.soak.client.Habit;
+import java.util.Random;
+
+/** The seeded choices of one series of faults. */
+public record Dice(Random random, String keyPrefix) {
+
+    /** The key of a lock that is nearly always held, so that a fault of its server matters. */
+    String heldKey() {
+        return keyPrefix + Habit.longLock(random).getNames().get(0);
+    }
+
+    void sleep(int leastMillis, int mostMillis) {
+        try {
+            Thread.sleep(random.nextInt(leastMillis, mostMillis));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("A fault was interrupted", e);
+        }
+    }
+}
