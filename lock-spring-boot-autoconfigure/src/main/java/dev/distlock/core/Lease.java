@@ -43,6 +43,7 @@ final class Lease {
     private long lingerUntil = grantedAt;
 
     private @Nullable Hold hold;
+    private long firstAskedAt;
     private long renewAt;
     private boolean renewing;
     private boolean ended;
@@ -60,6 +61,7 @@ final class Lease {
 
     /** Validity counts from {@code askedAt}, before the request was sent, which is no later than the store counts. */
     void begin(long askedAt, long length, boolean provisional) {
+        firstAskedAt = askedAt;
         extend(askedAt, length);
         if (provisional) {
             renewAt = grantedAt + CONFIRM;
@@ -98,6 +100,14 @@ final class Lease {
             }
             tick();
         });
+    }
+
+    /**
+     * Whether its token is sure to exceed all that were known when the caller began. Unless the lock is exclusive,
+     * others may have come and gone while this grant was on its way.
+     */
+    boolean isNewEnoughFor(Patience caller) {
+        return line.terms.exclusive() || firstAskedAt - caller.since() >= 0;
     }
 
     Hold lendTo(String thread) {

@@ -139,10 +139,13 @@ final class Line {
         }
     }
 
-    /** Gives the lease to the first waiter that still wants it. */
+    /** Gives the lease to the first waiter that still wants it, unless that one needs a newer token. */
     boolean passOn(Lease lease) {
         while (!waiters.isEmpty()) {
             Waiter waiter = waiters.iterator().next();
+            if (!lease.isNewEnoughFor(waiter.patience)) {
+                return false;
+            }
             remove(waiter);
             if (waiter.complete(lease.lendTo(waiter.patience.thread()))) {
                 failOverdue();

@@ -25,7 +25,10 @@ public interface LockStore extends AutoCloseable {
      */
     void open(String owner, Listener listener);
 
-    /** Grants the claim if it is its turn. If not, queues it or keeps its place, unless the attempt is {@link #ONCE}. */
+    /**
+     * Grants the claim if it is its turn, with a new token even if it holds already. If not, queues it or keeps its
+     * place, unless the attempt is {@link #ONCE}.
+     */
     CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt);
 
     /**

@@ -44,9 +44,8 @@ final class LockState<K> {
     Answer acquire(K claim, int asked, long lease, int attempt, String who, long now) {
         expire(now);
         admit(claim, now);
-        Holder holder = holders.get(claim);
-        if (holder != null) {
-            return hold(claim, now + lease, holder.token(), who);
+        if (holders.containsKey(claim)) {
+            return hold(claim, now + lease, tokens.getAsLong(), who);
         }
         if (!holders.isEmpty() && Math.max(permits, 1) != Math.max(asked, 1)) {
             return new Answer.Mismatch(Math.max(permits, 1));

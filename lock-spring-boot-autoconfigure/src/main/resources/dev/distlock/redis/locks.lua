@@ -245,8 +245,9 @@ local function acquire(key, terms, claim, thread)
   admit(lock, claim)
   local token, refusal
   if isHolder(entry) then
-    token = tonumber(match(entry, '^h %d+ (%d+)'))
-    setExpiry(lock, claim, now + terms.time, detailsOf(entry))
+    -- Nobody has used the token that it has, and later ones may have been handed out since.
+    token = nextToken()
+    setExpiry(lock, claim, now + terms.time, format('%d', token) .. match(entry, '^h %d+ %d+( .*)'))
   elseif lock.holders > 0 and max(lock.permits, 1) ~= max(terms.permits, 1) then
     refusal = { 'permits', max(lock.permits, 1) }
   elseif (lock.head == NONE or lock.head == claim) and fits(lock, terms.permits) then

@@ -22,6 +22,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WaitingFaultsTest {
 
@@ -67,6 +69,31 @@ class WaitingFaultsTest {
             assertThat(successor.isHeld()).isTrue();
         }
         late.join();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void readerDoesNotInheritAnOldTokenFromAGrantWhoseReplyWasLateOrLost(boolean lost) {
+        LockRequest read = LockRequest.of("a").shared();
+        Relay relay = fleet.own(Relay.to(redis.port()));
+        LockEngine slow = fleet.client(relay.port());
+        if (lost) {
+            relay.dropReplies();
+        } else {
+            relay.delay(ofMillis(800));
+        }
+        CompletableFuture<LockHandle> first = slow.acquireAsync(read);
+        await().until(() -> redis.commands().exists("lock:a") == 1);
+        long between = holder.execute(read, LockHandle::fencingToken);
+
+        CompletableFuture<LockHandle> second = slow.acquireAsync(read);
+        first.cancel(false);
+        relay.heal();
+        if (lost) {
+            relay.cut();
+        }
+
+        assertThat(second.join().fencingToken()).isGreaterThan(between);
     }
 
     @Test
