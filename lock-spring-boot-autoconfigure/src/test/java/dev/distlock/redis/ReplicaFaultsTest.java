@@ -19,6 +19,7 @@ import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.Relay;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
