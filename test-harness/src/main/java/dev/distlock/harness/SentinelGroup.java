@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.sentinel.api.sync.RedisSentinelCommands;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -69,6 +70,12 @@ public final class SentinelGroup implements RedisDeployment {
                 .orElseThrow();
     }
 
+    /** Sets how long the primary must be gone before a failover begins. */
+    public void downAfter(Duration time) {
+        sentinels.forEach(server ->
+                ask(server, sentinel -> sentinel.set(NAME, "down-after-milliseconds", "" + time.toMillis())));
+    }
+
     /** Has a Sentinel promote a replica while the primary lives on, and returns once that Sentinel names the new one. */
     public void failOver() {
         RedisServer old = primary();
@@ -76,6 +83,17 @@ public final class SentinelGroup implements RedisDeployment {
                 .until(() -> ask(firstSentinelUp(), sentinel -> sentinel.failover(NAME))
                         .equals("OK"));
         RedisDeployment.await().until(() -> !primary().equals(old));
+    }
+
+    /** Its first arguments may name a primary of long ago, and Sentinel cannot rewrite those. */
+    @Override
+    public void restart(RedisServer server) {
+        RedisServer primary = primary();
+        if (server.equals(primary)) {
+            server.restart("--replicaof", "no", "one");
+        } else {
+            server.restart("--replicaof", "127.0.0.1", "" + primary.port());
+        }
     }
 
     @Override
