@@ -58,6 +58,15 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <!-- The shop uses the result when it is started with -Dspring.aot.enabled=true. -->
+          <execution>
+            <id>process-aot</id>
+            <goals>
+              <goal>process-aot</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <!-- Only for scripts/demo, whose driver lives among the tests. -->
       <plugin>

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
@@ -42,6 +43,10 @@ public final class LockedBeanCheck implements BeanFactoryPostProcessor, BeanPost
 
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        // A build has not the deployment's properties, so it would refuse a placeholder that is fine there.
+        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
+            return;
+        }
         Findings findings = new Findings();
         for (String name : beans.getBeanDefinitionNames()) {
             Class<?> type = beans.getType(name, false);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NativeDetector;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.spel.SpelCompilerMode;
@@ -27,8 +28,9 @@ final class MethodExpression {
 
     MethodExpression(SpelNode tree, EvaluationContext shared, LockedMethod method, Parameters parameters) {
         // MIXED goes back to the interpreter when an argument's type changes. A compiled operator might not notice,
-        // and narrow the number instead, which would name another lock.
-        SpelCompilerMode mode = hasOperator(tree) ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
+        // and narrow the number instead, which would name another lock. A native image cannot load compiled code.
+        SpelCompilerMode mode =
+                hasOperator(tree) || NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
         @SuppressWarnings("deprecation") // Spring 6.2 has only the constructor.
         var configuration = new SpelParserConfiguration(mode, method.type().getClassLoader());
         this.expression = new SpelExpression(tree.toStringAST(), (SpelNodeImpl) tree, configuration);

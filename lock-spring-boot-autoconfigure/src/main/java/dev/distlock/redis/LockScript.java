@@ -17,7 +17,9 @@ import org.springframework.data.redis.core.script.RedisScript;
 /** Makes the calls to {@code locks.lua}, whose head describes them. */
 final class LockScript {
 
-    private static final RedisScript<?> SCRIPT = RedisScript.of(new ClassPathResource("locks.lua", LockScript.class));
+    static final ClassPathResource SOURCE = new ClassPathResource("locks.lua", LockScript.class);
+
+    private static final RedisScript<?> SCRIPT = RedisScript.of(SOURCE);
     private static final byte[] TEXT = SCRIPT.getScriptAsString().getBytes(UTF_8);
     private static final byte[] DIGEST = SCRIPT.getSha1().getBytes(UTF_8);
 

@@ -32,6 +32,8 @@ public final class RedisAddress {
         CLUSTER
     }
 
+    static final String SERVERS_FIELD = "configuration";
+
     private static final Pattern SCHEME = Pattern.compile("^[a-zA-Z+-]+://");
 
     final Kind kind;
@@ -79,7 +81,7 @@ public final class RedisAddress {
         LettuceClientConfiguration client = factory.getClientConfiguration();
         // The factory has no getter for a fixed primary with replicas, and its other getters then say localhost.
         RedisConfiguration servers =
-                new DirectFieldAccessor(factory).getPropertyValue("configuration") instanceof RedisConfiguration given
+                new DirectFieldAccessor(factory).getPropertyValue(SERVERS_FIELD) instanceof RedisConfiguration given
                         ? given
                         : factory.getStandaloneConfiguration();
         Kind kind = factory.isClusterAware()
@@ -108,16 +110,14 @@ public final class RedisAddress {
     private static List<RedisURI> locate(
             RedisConfiguration servers, LettuceConnectionFactory factory, RedisCredentialsProviderFactory credentials) {
         if (servers instanceof RedisConfiguration.ClusterConfiguration cluster) {
-            return cluster.getClusterNodes().stream()
-                    .map(node -> RedisURI.create(node.getRequiredHost(), node.getRequiredPort()))
-                    .toList();
+            return cluster.getClusterNodes().stream().map(RedisAddress::uriOf).toList();
         }
         if (servers instanceof RedisSentinelConfiguration group) {
             RedisURI.Builder uri = RedisURI.builder()
                     .withSentinelMasterId(
                             Objects.requireNonNull(group.getMaster()).getName());
             for (RedisNode node : group.getSentinels()) {
-                RedisURI sentinel = RedisURI.create(node.getRequiredHost(), node.getRequiredPort());
+                RedisURI sentinel = uriOf(node);
                 sentinel.setCredentialsProvider(credentials.createSentinelCredentialsProvider(group));
                 uri.withSentinel(sentinel);
             }
@@ -131,6 +131,11 @@ public final class RedisAddress {
             return List.of(RedisURI.create(primary.getHostName(), primary.getPort()));
         }
         return List.of(RedisURI.create(factory.getHostName(), factory.getPort()));
+    }
+
+    /** Spring Data Redis 3.5 has no {@code getRequiredHost}. */
+    private static RedisURI uriOf(RedisNode node) {
+        return RedisURI.create(Objects.requireNonNull(node.getHost()), Objects.requireNonNull(node.getPort()));
     }
 
     private static void secure(RedisURI uri, LettuceClientConfiguration client) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Another JVM on this one's class path, spoken to in lines, which never outlives this one. */
 public final class ChildJvm implements AutoCloseable {
@@ -19,7 +20,12 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Starts a JVM that is tuned to start quickly, not to run fast. */
     public static ChildJvm start(Class<?> main, String... args) {
-        return start(QUICK_START, main, args);
+        return startQuickly(List.of(), main, args);
+    }
+
+    public static ChildJvm startQuickly(List<String> moreJvmOptions, Class<?> main, String... args) {
+        return start(
+                Stream.concat(QUICK_START.stream(), moreJvmOptions.stream()).toList(), main, args);
     }
 
     public static ChildJvm start(List<String> jvmOptions, Class<?> main, String... args) {

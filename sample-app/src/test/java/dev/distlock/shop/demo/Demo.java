@@ -31,11 +31,11 @@ public final class Demo {
     }
 
     private static int startAndRun() throws SQLException {
-        System.out.println("Starting Redis, a database and two instances of the shop...");
+        System.out.println("Starting Redis, a database and two instances of the shop, one of them AOT-processed...");
         try (RedisServer redis = RedisServer.start();
                 Database database = new Database();
-                ShopInstance first = new ShopInstance(redis, database);
-                ShopInstance second = new ShopInstance(redis, database)) {
+                ShopInstance first = new ShopInstance(redis, database, /* aheadOfTime= */ false);
+                ShopInstance second = new ShopInstance(redis, database, /* aheadOfTime= */ true)) {
             return new Demo(List.of(first.awaitAddress(), second.awaitAddress()), database).compare();
         }
     }

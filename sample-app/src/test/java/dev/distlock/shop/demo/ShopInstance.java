@@ -5,7 +5,8 @@ import dev.distlock.harness.RedisServer;
 import dev.distlock.shop.ShopApplication;
 import java.net.URI;
 import java.time.Duration;
-import org.springframework.boot.SpringApplication;
+import java.util.List;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.core.env.Environment;
 
 /** The shop in a JVM of its own, on a free port. */
@@ -15,8 +16,9 @@ final class ShopInstance implements AutoCloseable {
 
     private final ChildJvm jvm;
 
-    ShopInstance(RedisServer redis, Database database) {
-        jvm = ChildJvm.start(
+    ShopInstance(RedisServer redis, Database database, boolean aheadOfTime) {
+        jvm = ChildJvm.startQuickly(
+                List.of("-Dspring.aot.enabled=" + aheadOfTime),
                 ShopInstance.class,
                 "--server.port=0",
                 "--spring.data.redis.url=" + redis.url(),
@@ -38,7 +40,11 @@ final class ShopInstance implements AutoCloseable {
     }
 
     public static void main(String[] args) {
-        Environment shop = SpringApplication.run(ShopApplication.class, args).getEnvironment();
+        // Boot finds the generated code by the main class, and fails to start without it.
+        Environment shop = new SpringApplicationBuilder(ShopApplication.class)
+                .main(ShopApplication.class)
+                .run(args)
+                .getEnvironment();
         System.out.println(LISTENING + shop.resolveRequiredPlaceholders("http://127.0.0.1:${local.server.port}"));
     }
 }
