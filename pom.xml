@@ -31,6 +31,7 @@
     <module>lock-spring-boot-starter</module>
     <module>sample-app</module>
     <module>soak</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>
@@ -43,7 +44,7 @@
     <picocli.version>4.7.7</picocli.version>
     <spotless.version>3.11.0</spotless.version>
     <!-- Futures here are completed by callbacks and observed elsewhere; most chains end unread on purpose. -->
-    <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>
+    <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/jmh_generated/.* -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>
   </properties>
 
   <dependencyManagement>
