@@ -15,6 +15,7 @@
 
   <properties>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
+    <jmh.version>1.37</jmh.version>
     <lock4j.version>2.2.7</lock4j.version>
     <redisson.version>4.8.0</redisson.version>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -40,6 +41,11 @@
       <artifactId>HdrHistogram</artifactId>
       <version>${hdrhistogram.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>org.redisson</groupId>
@@ -59,6 +65,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -1,5 +1,7 @@
 package dev.distlock.bench;
 
+import dev.distlock.bench.cost.HeldLocks;
+import dev.distlock.bench.cost.Overhead;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -12,11 +14,13 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 /** The entry point. A missed target is reported; only an error or a holder too many make it fail. */
 @Command(
         name = "scripts/bench",
         sortOptions = false,
+        subcommands = {Overhead.class, HeldLocks.class},
         description = "Measures distlock beside its peers. The report goes to standard output, in Markdown.")
 public final class Bench implements Callable<Integer> {
 
@@ -24,10 +28,10 @@ public final class Bench implements Callable<Integer> {
     final Options options = new Options();
 
     /** The script acts on it. It is declared here to be accepted, and listed by {@code --help}. */
-    @Option(names = "--no-build", description = "Use the last build.")
+    @Option(names = "--no-build", scope = ScopeType.INHERIT, description = "Use the last build.")
     boolean noBuild;
 
-    @Option(names = "--help", usageHelp = true, description = "Show this.")
+    @Option(names = "--help", scope = ScopeType.INHERIT, usageHelp = true, description = "Show this.")
     boolean help;
 
     /** The harness ends the workers as this JVM exits, also after a failure. */

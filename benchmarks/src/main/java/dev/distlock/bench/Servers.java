@@ -27,11 +27,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
     }
 
     double cpuSeconds() {
-        return all.stream()
-                .flatMap(server -> server.commands().info("cpu").lines())
-                .filter(line -> line.startsWith("used_cpu_sys:") || line.startsWith("used_cpu_user:"))
-                .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(':') + 1)))
-                .sum();
+        return all.stream().mapToDouble(RedisServer::cpuSeconds).sum();
     }
 
     /** How often clients have sent {@code WAIT}. */

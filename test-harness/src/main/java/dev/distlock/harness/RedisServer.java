@@ -95,6 +95,16 @@ public final class RedisServer implements AutoCloseable {
                 .orElse("");
     }
 
+    /** The CPU that it has used so far. */
+    public double cpuSeconds() {
+        return commands()
+                .info("cpu")
+                .lines()
+                .filter(line -> line.startsWith("used_cpu_sys:") || line.startsWith("used_cpu_user:"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(':') + 1)))
+                .sum();
+    }
+
     /** A connection of the test's own, which knows {@code --requirepass} and comes back after a restart. */
     public synchronized RedisCommands<String, String> commands() {
         if (commands == null) {

@@ -12,11 +12,13 @@ public final class DistlockClient implements Client {
     private final LockTemplate locks;
 
     public DistlockClient(Endpoint endpoint) {
-        locks = new SpringApplicationBuilder(Application.class)
+        locks = application(property(endpoint)).run().getBean(LockTemplate.class);
+    }
+
+    public static SpringApplicationBuilder application(String... properties) {
+        return new SpringApplicationBuilder(Application.class)
                 .bannerMode(Banner.Mode.OFF)
-                .properties(property(endpoint))
-                .run()
-                .getBean(LockTemplate.class);
+                .properties(properties);
     }
 
     @Override
