@@ -2,6 +2,7 @@ package dev.distlock;
 
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,4 +54,17 @@ public interface LockTemplate {
 
     /** As {@link #acquire(LockRequest)}, with no thread blocked. Cancelling the future gives up the wait. */
     CompletableFuture<LockHandle> acquireAsync(LockRequest request);
+
+    /**
+     * Runs the callback under the lock, and holds it until the callback's stage completes. Every outcome of
+     * {@link #execute(LockRequest, LockCallback)} comes through the future, once the release is done.
+     *
+     * <p>No thread waits, so the callback may run on another one. Only a caller that is in a transaction waits, so that
+     * the callback stays in it. Cancelling the future gives up the wait, but work that has begun keeps its lock.
+     */
+    <T extends @Nullable Object> CompletableFuture<T> executeAsync(
+            LockRequest request, LockCallback<? extends CompletionStage<T>, ?> callback);
+
+    /** The same locks for {@code Mono} and {@code Flux}. Needs Reactor. */
+    ReactiveLockTemplate reactive();
 }

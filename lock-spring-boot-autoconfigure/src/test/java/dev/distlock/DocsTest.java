@@ -36,6 +36,7 @@ class DocsTest {
             import dev.distlock.*;
             import java.time.*;
             import java.util.*;
+            import java.util.concurrent.*;
             import java.util.concurrent.locks.*;
             import org.springframework.beans.factory.annotation.*;
             import org.springframework.cache.*;
@@ -43,7 +44,9 @@ class DocsTest {
             import org.springframework.context.annotation.*;
             import org.springframework.scheduling.annotation.*;
             import org.springframework.transaction.annotation.*;
+            import reactor.core.publisher.*;
             public class Example {
+                @Autowired ReactiveLockTemplate reactiveLocks;
                 @Autowired LockTemplate locks;
                 @Autowired LockRegistry registry;
                 long uid = 42;

@@ -25,13 +25,14 @@ interface BusyPolicy {
                 if (!lock.fallback().isEmpty()) {
                     throw new IllegalArgumentException("A call cannot both skip and fall back. Remove one of the two.");
                 }
-                Object nothing = nothing(MethodShape.returnType(method.method(), method.type()));
+                Object nothing = ResultKind.of(method.method(), method.type()).nothing();
                 yield (call, busy) -> nothing;
             }
         };
     }
 
-    private static @Nullable Object nothing(Class<?> type) {
+    /** The empty value of a plain type. */
+    static @Nullable Object nothing(Class<?> type) {
         if (type == void.class || type == Void.class) {
             return null;
         }
@@ -42,8 +43,9 @@ interface BusyPolicy {
                         OptionalDouble.class, OptionalDouble.empty())
                 .get(type);
         if (empty == null) {
-            throw new IllegalArgumentException("A skipped call has no " + type.getSimpleName()
-                    + " to return. Return void or Optional, or name a fallback instead.");
+            throw new IllegalArgumentException(
+                    "A skipped call has no " + type.getSimpleName()
+                            + " to return. Return void, Optional, a future of one of those, Mono or Flux, or name a fallback instead.");
         }
         return empty;
     }

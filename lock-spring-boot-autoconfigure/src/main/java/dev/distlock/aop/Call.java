@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every call.
 record Call(Object proxy, Object target, @Nullable Object[] args, Body body) {
 
-    /** The rest of the advice, and then the method. */
+    /** The same call, for a body that runs after this thread has returned. */
+    Call forAnyThread() {
+        return new Call(proxy, target, args, ExposedInvocation.around(body));
+    }
+
+    /** The rest of the advice, and then the method. It may proceed any number of times. */
     interface Body {
         @Nullable
         Object proceed() throws Throwable;

@@ -29,9 +29,11 @@ public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdv
         setOrder(DistributedLockAspect.ORDER);
         setClassFilter(type -> !LockedMethod.allOf(type).isEmpty());
         setAdvice((MethodInterceptor) invocation -> {
-            Object proxy = ((ProxyMethodInvocation) invocation).getProxy();
+            ProxyMethodInvocation proxied = (ProxyMethodInvocation) invocation;
             Object target = requireNonNull(invocation.getThis());
-            Call call = new Call(proxy, target, invocation.getArguments(), invocation::proceed);
+            // An invocation remembers how far it has got, so a second subscription would skip the inner advice.
+            Call.Body body = () -> proxied.invocableClone().proceed();
+            Call call = new Call(proxied.getProxy(), target, invocation.getArguments(), body);
             return aspect.obtain().invoke(invocation.getMethod(), call);
         });
     }

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.core.KotlinDetector;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
@@ -29,7 +30,7 @@ final class Fallback implements BusyPolicy {
         Class<?> result = MethodShape.returnType(locked.method(), type);
         return Stream.of(locked.method(), locked.declaration())
                 .map(Method::getParameterTypes)
-                .flatMap(own -> Stream.of(ObjectUtils.addObjectToArray(own, LockBusyException.class), own))
+                .flatMap(own -> Stream.of(withBusy(own, LockBusyException.class, locked.method()), own))
                 .map(parameters -> ReflectionUtils.findMethod(type, name, parameters))
                 .filter(Objects::nonNull)
                 .filter(method -> !AopUtils.getMostSpecificMethod(method, type).equals(locked.method()))
@@ -43,12 +44,16 @@ final class Fallback implements BusyPolicy {
 
     @Override
     public @Nullable Object resultInstead(Call call, LockBusyException busy) throws Throwable {
-        Object[] args = Arrays.copyOf(call.args(), method.getParameterCount());
-        if (args.length > call.args().length) {
-            args[args.length - 1] = busy;
-        }
+        Object[] own = Arrays.copyOf(call.args(), call.args().length, Object[].class);
+        Object[] args = method.getParameterCount() > own.length ? withBusy(own, busy, method) : own;
         return onProxy != null && onProxy.getDeclaringClass().isInstance(call.proxy())
                 ? AopUtils.invokeJoinpointUsingReflection(call.proxy(), onProxy, args)
                 : AopUtils.invokeJoinpointUsingReflection(call.target(), method, args);
+    }
+
+    /** It comes last, but for the hidden parameter of a suspending function. */
+    private static <T> T[] withBusy(T[] own, T busy, Method method) {
+        return ObjectUtils.addObjectToArray(
+                own, busy, own.length - (KotlinDetector.isSuspendingFunction(method) ? 1 : 0));
     }
 }

@@ -53,7 +53,7 @@ final class LockOperationParser {
             }
         }
         findings.throwIfAny();
-        return new LockOperation(List.copyOf(clauses));
+        return new LockOperation(List.copyOf(clauses), ResultKind.of(method.method(), method.type()));
     }
 
     List<String> unusedOverrides() {

@@ -5,9 +5,6 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
-import org.springframework.core.KotlinDetector;
-import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
 
 /** Finds what about a method's signature would let its work run without the lock. */
@@ -22,9 +19,10 @@ final class MethodShape {
             problems.add("It is " + obstacle(method) + ", so no proxy can intercept it and it would run unlocked. "
                     + "Make it a public instance method that is not final, and call it from another bean.");
         }
-        if (KotlinDetector.isSuspendingFunction(method) || isAsync(returnType(method, locked.type()))) {
-            problems.add("It returns a future or a reactive type, or suspends, so its work could outlive the lock. "
-                    + "Lock a method that does the work before it returns, or use LockTemplate.acquireAsync.");
+        try {
+            ResultKind.of(method, locked.type());
+        } catch (IllegalArgumentException unfollowable) {
+            problems.add(String.valueOf(unfollowable.getMessage()));
         }
         return problems;
     }
@@ -52,10 +50,5 @@ final class MethodShape {
     private static String obstacle(Method method) {
         int modifiers = method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
         return modifiers != 0 ? Modifier.toString(modifiers) : "package-private in another package";
-    }
-
-    private static boolean isAsync(Class<?> type) {
-        return Future.class.isAssignableFrom(type)
-                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
     }
 }

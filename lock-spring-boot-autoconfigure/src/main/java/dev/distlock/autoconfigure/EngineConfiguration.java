@@ -2,6 +2,7 @@ package dev.distlock.autoconfigure;
 
 import dev.distlock.LockRegistry;
 import dev.distlock.LockTemplate;
+import dev.distlock.ReactiveLockTemplate;
 import dev.distlock.RedisLockRegistry;
 import dev.distlock.core.LockEngine;
 import dev.distlock.core.LockStore;
@@ -11,6 +12,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.transaction.ConfigurableTransactionManager;
+import reactor.core.publisher.Flux;
 
 /** The engine, and the beans through which an application reaches it. */
 @Configuration(proxyBeanMethods = false)
@@ -43,6 +45,29 @@ class EngineConfiguration {
         @Bean
         static CommitGuardInstaller distlockCommitGuardInstaller() {
             return new CommitGuardInstaller();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Flux.class)
+    static class Reactive {
+
+        @Bean
+        @ConditionalOnMissingBean
+        ReactiveLockTemplate distlockReactiveTemplate(EngineLifecycle lifecycle) {
+            return lifecycle.engine().reactive();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({Flux.class, ConfigurableTransactionManager.class})
+    static class ReactiveTransactions {
+
+        private ReactiveTransactions() {}
+
+        @Bean
+        static ReactiveCommitGuardInstaller distlockReactiveCommitGuardInstaller() {
+            return new ReactiveCommitGuardInstaller();
         }
     }
 }

@@ -38,12 +38,13 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
         this.holds = new Hold[names.size()];
     }
 
-    /** Names that the calling thread is inside are entered again. */
-    static Acquisition start(Lines lines, LockRequest request, LockSettings settings, boolean blocking) {
+    /** Names that the calling thread is inside, or the given owner, are entered again. */
+    static Acquisition start(
+            Lines lines, LockRequest request, LockSettings settings, boolean blocking, @Nullable Owner owner) {
         request.getOptions().forEach(lines.store::check);
         Acquisition acquisition = new Acquisition(lines, request, settings, Patience.ofThisThread(blocking));
         try {
-            acquisition.reenter(Scope.find());
+            acquisition.reenter(Owner.either(owner, Scope.find()));
         } catch (LockException refused) {
             acquisition.fail(refused);
             return acquisition;
@@ -65,12 +66,12 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
         thenAccept(taken -> Hold.leaveAll(taken, null));
     }
 
-    private void reenter(@Nullable Scope scope) {
-        if (lines.refuses(scope)) {
+    private void reenter(@Nullable Owner owner) {
+        if (lines.refuses(owner)) {
             throw StoreException.shuttingDown().forLock(names.get(0));
         }
-        for (int i = 0; scope != null && i < holds.length; i++) {
-            Hold hold = scope.reenter(lines, names.get(i));
+        for (int i = 0; owner != null && i < holds.length; i++) {
+            Hold hold = owner.reenter(lines, names.get(i));
             holds[i] = hold;
             if (hold != null) {
                 hold.ensureHeld();

@@ -61,6 +61,17 @@ final class Body {
 
     /** Leaves the lock, and throws as {@link Handle#close()} does. */
     void exit() {
+        leave();
+        handle.close();
+    }
+
+    /** Leaves the lock to work that goes on elsewhere, and that may outlive this thread. */
+    void stepOut() {
+        leave();
+        handle.guard(null);
+    }
+
+    private void leave() {
         boolean cleared;
         synchronized (this) {
             over = true;
@@ -70,6 +81,5 @@ final class Body {
         if (cleared) {
             scope.repeatInterrupts();
         }
-        handle.close();
     }
 }

@@ -175,6 +175,10 @@ final class Handle implements LockHandle {
             lost.fillInStackTrace();
             throw lost;
         }
+        logLossAfterCommit(lost);
+    }
+
+    static void logLossAfterCommit(LockLostException lost) {
         String outcome = "was lost after its transaction had committed, so the call succeeds.";
         log.warn(new LockException(lost.getLockName(), outcome).getMessage());
     }
@@ -183,7 +187,7 @@ final class Handle implements LockHandle {
         return closed.get();
     }
 
-    void guard(Body guarded) {
+    void guard(@Nullable Body guarded) {
         body = guarded;
     }
 

@@ -95,7 +95,7 @@ final class JdkLock implements Lock {
     }
 
     private void take(long waitNanos, boolean interruptible) throws InterruptedException {
-        Body body = engine.enter(engine.await(request.waitTime(Duration.ofNanos(waitNanos)), interruptible));
+        Body body = engine.enter(engine.await(request.waitTime(Duration.ofNanos(waitNanos)), interruptible, null));
         OWNED.get().computeIfAbsent(side, key -> new ArrayDeque<>(1)).addLast(body);
     }
 }

@@ -22,7 +22,7 @@ final class Lines implements LockStore.Listener {
     /** Who to tell of a grant to a queued claim. */
     final Map<Long, Contender> contenders = new ConcurrentHashMap<>();
 
-    /** How many callbacks and transactions are running under a lock, for a shutdown to wait for. */
+    /** How many callbacks, futures, subscriptions and transactions are running under a lock, for a shutdown to wait for. */
     final AtomicLong working = new AtomicLong();
 
     private final Map<Key, Line> table = new ConcurrentHashMap<>();
@@ -84,7 +84,7 @@ final class Lines implements LockStore.Listener {
     }
 
     /** Whether a new call is refused. Work that a shutdown is waiting for may need further locks to finish. */
-    boolean refuses(@Nullable Scope caller) {
+    boolean refuses(@Nullable Owner caller) {
         return closing && caller == null;
     }
 

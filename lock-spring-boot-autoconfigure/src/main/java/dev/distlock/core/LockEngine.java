@@ -1,29 +1,25 @@
 package dev.distlock.core;
 
 import dev.distlock.LockCallback;
+import dev.distlock.LockException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockInterruptedException;
 import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.distlock.ReactiveLockTemplate;
 import java.lang.management.ManagementFactory;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /** The template over any store: adapts the one asynchronous acquire to callers that block, and runs their bodies. */
 public final class LockEngine implements LockTemplate, AutoCloseable {
 
-    /** Runs users' listeners and continuations, which may block. Its threads end when they are idle. */
-    private static final Executor CALLBACKS =
-            Executors.newCachedThreadPool(new DefaultThreadFactory("distlock-callback", true));
-
-    private final Lines lines;
+    final Lines lines;
     private final LockSettings settings;
 
     /** Opens the store, and owns it from here on. */
@@ -44,7 +40,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             throws X {
         lines.working.incrementAndGet();
         try {
-            Body body = enter(take(request));
+            Body body = enter(take(request, null));
             T result;
             try {
                 result = callback.doWithLock(body.handle);
@@ -61,14 +57,14 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     @Override
     public LockHandle acquire(LockRequest request) {
-        Handle handle = take(request);
+        Handle handle = take(request, null);
         Scope.open().watch(handle);
         return handle;
     }
 
-    private Handle take(LockRequest request) {
+    private Handle take(LockRequest request, @Nullable Owner owner) {
         try {
-            return await(request, true);
+            return await(request, true, owner);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LockInterruptedException(request.getNames().get(0), e);
@@ -77,23 +73,59 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     @Override
     public CompletableFuture<LockHandle> acquireAsync(LockRequest request) {
-        Acquisition acquisition = Acquisition.start(lines, request, settings, false);
         CompletableFuture<LockHandle> result = new CompletableFuture<>();
-        acquisition.whenCompleteAsync(
-                (holds, failure) -> {
-                    if (failure != null) {
-                        result.completeExceptionally(failure);
-                        return;
-                    }
-                    Handle handle = acquisition.toHandle(CALLBACKS);
-                    if (!result.complete(handle)) {
-                        handle.closeAsync();
-                    }
-                },
-                CALLBACKS);
+        Acquisition acquisition = Acquisition.start(lines, request, settings, false, null);
+        deliverLater(acquisition, result);
+        return result;
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> executeAsync(
+            LockRequest request, LockCallback<? extends CompletionStage<T>, ?> callback) {
+        return new LockedFuture<T>(new AsyncCall(this, request, null, null)).run(callback);
+    }
+
+    @Override
+    public ReactiveLockTemplate reactive() {
+        return new ReactiveLocks(this);
+    }
+
+    /** Acquires for asynchronous work. A caller in a transaction waits here, or its work would leave that behind. */
+    void grant(LockRequest request, @Nullable Owner owner, CompletableFuture<Handle> result) {
+        if (Transactions.isActive()) {
+            try {
+                result.complete(take(request, owner));
+            } catch (LockException refused) {
+                result.completeExceptionally(refused);
+            }
+            return;
+        }
+        Acquisition acquisition = Acquisition.start(lines, request, settings, false, owner);
+        if (acquisition.isDone()) {
+            deliver(acquisition, result);
+        } else {
+            deliverLater(acquisition, result);
+        }
+    }
+
+    private static void deliverLater(Acquisition acquisition, CompletableFuture<? super Handle> result) {
+        Runnable delivery = Callbacks.withCallersContext(() -> deliver(acquisition, result));
+        acquisition.whenComplete((holds, failure) -> Callbacks.POOL.execute(delivery));
         // However the caller ends the future (cancel, orTimeout, complete), the wait ends with it.
         result.whenComplete((handle, failure) -> acquisition.cancel(false));
-        return result;
+    }
+
+    private static void deliver(Acquisition finished, CompletableFuture<? super Handle> result) {
+        finished.whenComplete((holds, failure) -> {
+            if (failure != null) {
+                result.completeExceptionally(failure);
+                return;
+            }
+            Handle handle = finished.toHandle(Callbacks.POOL);
+            if (!result.complete(handle)) {
+                handle.closeAsync();
+            }
+        });
     }
 
     /** The request behind the JDK's interface. */
@@ -120,11 +152,11 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         lines.close();
     }
 
-    Handle await(LockRequest request, boolean interruptible) throws InterruptedException {
+    Handle await(LockRequest request, boolean interruptible, @Nullable Owner owner) throws InterruptedException {
         if (interruptible && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Acquisition acquisition = Acquisition.start(lines, request, settings, true);
+        Acquisition acquisition = Acquisition.start(lines, request, settings, true, owner);
         try {
             Parking.await(acquisition, interruptible);
             acquisition.get();
@@ -135,12 +167,12 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
             // It was made on one of the library's threads, whose stack says nothing.
             throw (RuntimeException) Objects.requireNonNull(e.getCause()).fillInStackTrace();
         }
-        return acquisition.toHandle(CALLBACKS);
+        return acquisition.toHandle(Callbacks.POOL);
     }
 
     /** Puts this thread inside the lock, unless it has been lost already. */
     Body enter(Handle handle) {
-        Body body = Scope.open().enter(handle, settings.interruptOnLoss());
+        Body body = stepInto(handle);
         try {
             handle.ensureHeld();
         } catch (LockLostException lost) {
@@ -150,13 +182,21 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return body;
     }
 
+    Body stepInto(Handle handle) {
+        return Scope.open().enter(handle, settings.interruptOnLoss());
+    }
+
     private static void exitAfter(Body body, Throwable thrown) {
         try {
             body.exit();
         } catch (LockLostException lost) {
-            if (!(thrown instanceof LockLostException)) {
-                thrown.addSuppressed(lost);
-            }
+            addLoss(thrown, lost);
+        }
+    }
+
+    static void addLoss(Throwable thrown, @Nullable LockLostException lost) {
+        if (lost != null && !(thrown instanceof LockLostException)) {
+            thrown.addSuppressed(lost);
         }
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The locks that one thread is inside, which it may take again at once. It is synchronized because another thread may
  * close a bare handle, or end a transaction that has timed out.
  */
-public final class Scope {
+public final class Scope implements Owner {
 
     private static final ThreadLocal<@Nullable Scope> CURRENT = new ThreadLocal<>();
 
@@ -46,7 +46,8 @@ public final class Scope {
         Body body = scope == null ? null : scope.innermost();
         if (body == null) {
             throw new IllegalStateException("This thread is inside no lock. Call LockHandle.current() in an annotated "
-                    + "method or an execute callback, and pass the handle to other threads yourself.");
+                    + "method or an execute callback, and pass the handle to other threads yourself. In a publisher or a coroutine, use "
+                    + "ReactiveLockTemplate.currentHandle().");
         }
         return body.handle;
     }
@@ -68,7 +69,8 @@ public final class Scope {
      * Counts one more user of the name's hold, if this thread is inside it. One that only a transaction keeps has room
      * for one handle at a time, since each may travel.
      */
-    synchronized @Nullable Hold reenter(Lines lines, String name) {
+    @Override
+    public synchronized @Nullable Hold reenter(Lines lines, String name) {
         List<Hold> holds = entries.getOrDefault(new Key(lines, name), List.of());
         for (Hold hold : holds) {
             boolean onlyKept = kept.contains(hold) && holds.indexOf(hold) == holds.lastIndexOf(hold);

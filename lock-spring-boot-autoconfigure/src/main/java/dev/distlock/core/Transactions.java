@@ -8,15 +8,21 @@ import org.springframework.util.ClassUtils;
 /** Keeps a lock that is given up inside a transaction until that has ended, so that the next holder sees its rows. */
 final class Transactions {
 
-    private static final boolean PRESENT = ClassUtils.isPresent(
+    static final boolean PRESENT = ClassUtils.isPresent(
             "org.springframework.transaction.support.TransactionSynchronizationManager",
             Transactions.class.getClassLoader());
 
     private Transactions() {}
 
+    static boolean isActive() {
+        return PRESENT
+                && TransactionSynchronizationManager.isSynchronizationActive()
+                && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
     /** The caller must be a counted user of each hold. */
     static void keepUntilTheEnd(List<Hold> holds) {
-        if (PRESENT) {
+        if (isActive()) {
             Keeper.register(holds);
         }
     }
@@ -24,14 +30,11 @@ final class Transactions {
     private record Keeper(Scope scope, List<Hold> holds) implements TransactionSynchronization {
 
         static void register(List<Hold> holds) {
-            if (TransactionSynchronizationManager.isSynchronizationActive()
-                    && TransactionSynchronizationManager.isActualTransactionActive()) {
-                Scope scope = Scope.open();
-                List<Hold> kept = holds.stream().filter(scope::keep).toList();
-                if (!kept.isEmpty()) {
-                    kept.get(0).lease.lines().working.incrementAndGet();
-                    TransactionSynchronizationManager.registerSynchronization(new Keeper(scope, kept));
-                }
+            Scope scope = Scope.open();
+            List<Hold> kept = holds.stream().filter(scope::keep).toList();
+            if (!kept.isEmpty()) {
+                kept.get(0).lease.lines().working.incrementAndGet();
+                TransactionSynchronizationManager.registerSynchronization(new Keeper(scope, kept));
             }
         }
 

@@ -7,12 +7,13 @@ import dev.distlock.DistributedLock;
 import dev.distlock.LockMode;
 import dev.distlock.OnBusy;
 import dev.distlock.autoconfigure.TestApplication;
+import io.reactivex.rxjava3.core.Single;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Flow;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -24,7 +25,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.MapPropertySource;
-import reactor.core.publisher.Mono;
+import reactor.core.publisher.ConnectableFlux;
 
 class StartUpCheckTest {
 
@@ -50,9 +51,10 @@ class StartUpCheckTest {
             fixed          | It is final
             shared         | It is static
             future         | could outlive the lock
-            stage          | could outlive the lock
-            mono           | could outlive the lock
-            flow           | could outlive the lock
+            task           | could outlive the lock
+            hot            | could outlive the lock
+            skippedStage   | A skipped call has no String
+            skippedSingle  | A skipped call has no Single
             sharedPermits  | permits mean nothing
             noPermits      | one permit at least
             minAboveMax    | above the maximum
@@ -214,18 +216,23 @@ class StartUpCheckTest {
             return null;
         }
 
-        @DistributedLock
-        CompletionStage<String> stage() {
+        @DistributedLock(onBusy = OnBusy.SKIP)
+        CompletionStage<String> skippedStage() {
             return null;
         }
 
         @DistributedLock
-        Mono<String> mono() {
+        ConnectableFlux<String> hot() {
             return null;
         }
 
         @DistributedLock
-        Flow.Publisher<String> flow() {
+        ForkJoinTask<String> task() {
+            return null;
+        }
+
+        @DistributedLock(onBusy = OnBusy.SKIP)
+        Single<String> skippedSingle() {
             return null;
         }
 

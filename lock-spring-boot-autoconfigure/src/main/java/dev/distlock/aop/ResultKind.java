@@ -1,0 +1,76 @@
+package dev.distlock.aop;
+
+import dev.distlock.LockTemplate;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
+
+/** How a method's return type tells that its work is over, and so how long its lock is held. */
+interface ResultKind {
+
+    @Nullable
+    Object run(Call call, List<LockClause> clauses, LockTemplate locks) throws Throwable;
+
+    /** What a skipped call gives. Throws {@link IllegalArgumentException} if the type cannot be empty. */
+    @Nullable
+    Object nothing();
+
+    /** Throws {@link IllegalArgumentException} for a type whose work cannot be followed to its end. */
+    static ResultKind of(Method method, Class<?> beanClass) {
+        ResolvableType declared = ResolvableType.forMethodReturnType(method, beanClass);
+        Class<?> type = MethodShape.returnType(method, beanClass);
+        if (KotlinDetector.isSuspendingFunction(method)) {
+            require("kotlinx.coroutines.reactor.MonoKt", "kotlinx-coroutines-reactor");
+            return StreamResult.suspending(method, type);
+        }
+        if (type == CompletionStage.class || type == CompletableFuture.class || type == Future.class) {
+            Class<?> value = declared.getGeneric().toClass();
+            boolean async = AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                    || AnnotatedElementUtils.hasAnnotation(beanClass, Async.class);
+            if (async && type != CompletionStage.class) {
+                return new AwaitedResult(value);
+            }
+            if (type != Future.class) {
+                return new FutureResult(value);
+            }
+        }
+        if (!isAsync(type)) {
+            return type == Object.class ? new UndeclaredResult() : new DirectResult(type);
+        }
+        if (!Future.class.isAssignableFrom(type)) {
+            require("reactor.core.publisher.Flux", "reactor-core");
+            ReactiveAdapter adapter =
+                    ReactiveAdapterRegistry.getSharedInstance().getAdapter(type);
+            if (adapter != null && adapter.getReactiveType() == type) {
+                return StreamResult.of(adapter);
+            }
+        }
+        throw new IllegalArgumentException("It returns a " + type.getSimpleName() + ", whose work could outlive the "
+                + "lock. Declare CompletableFuture, CompletionStage, Mono or Flux; a plain Future needs @Async.");
+    }
+
+    static boolean isAsync(Class<?> type) {
+        return Future.class.isAssignableFrom(type)
+                || CompletionStage.class.isAssignableFrom(type)
+                || Flow.Publisher.class.isAssignableFrom(type)
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
+    }
+
+    private static void require(String className, String library) {
+        if (!ClassUtils.isPresent(className, ResultKind.class.getClassLoader())) {
+            throw new IllegalArgumentException(
+                    "Its work could outlive the lock, because following it takes " + library + ". Add that library.");
+        }
+    }
+}
