@@ -14,6 +14,9 @@ import java.lang.annotation.Target;
  * has ended. Its name is {@code name:key}, or the one of the two that is given, or {@code <class>#<method>} with
  * neither. Inside the method, {@link LockHandle#current()} gives the handle.
  *
+ * <p>On a class or an interface it applies to each method that the type or a subtype declares, unless the method has an
+ * annotation of its own. Private and static methods, those of {@code Object} and lifecycle callbacks take no lock.
+ *
  * <p>Several annotations on one method take their locks all or none, in an order that cannot deadlock. Each has its own
  * condition and terms, and the one whose lock was busy says what happens then.
  *
@@ -23,7 +26,7 @@ import java.lang.annotation.Target;
 @Documented
 @Repeatable(DistributedLocks.class)
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Target({ElementType.METHOD, ElementType.TYPE})
 public @interface DistributedLock {
 
     /**

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Takes the locks of several {@link DistributedLock} annotations, all or none. The compiler writes it for you. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Target({ElementType.METHOD, ElementType.TYPE})
 public @interface DistributedLocks {
 
     DistributedLock[] value();

@@ -12,7 +12,7 @@ import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Brings to the aspect exactly those locked methods that its pointcut cannot see: the ones annotated on an interface,
- * on a superclass, through a composed annotation or more than once.
+ * on a superclass, on their class, through a composed annotation or more than once.
  */
 public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdvisor {
 

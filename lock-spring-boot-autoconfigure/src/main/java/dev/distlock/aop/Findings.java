@@ -21,6 +21,10 @@ final class Findings {
         }
     }
 
+    boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
     void throwIfAny() {
         if (!lines.isEmpty()) {
             throw new InvalidLockAnnotationException(List.copyOf(lines));

@@ -1,44 +1,50 @@
 package dev.distlock.aop;
 
-import dev.distlock.DistributedLock;
 import java.lang.reflect.Modifier;
+import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.PriorityOrdered;
-import org.springframework.core.annotation.MergedAnnotations;
-import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.util.ClassUtils;
 
 /**
  * Stops an application whose annotations cannot work. It reads all bean definitions before any bean can be called,
- * lazy ones too. A class that its definition does not reveal is checked when the bean is made.
+ * lazy ones too. A class that its definition does not reveal is checked when the bean is made, and whether a bean got
+ * its proxy when all have been made.
  */
-public final class LockedBeanCheck implements BeanFactoryPostProcessor, BeanPostProcessor, PriorityOrdered {
+public final class LockedBeanCheck
+        implements BeanFactoryPostProcessor, BeanPostProcessor, SmartInitializingSingleton, PriorityOrdered {
 
     private final Consumer<LockedMethod> check;
+    private final boolean selfInvocation;
     private final Set<Class<?>> passed = ConcurrentHashMap.newKeySet();
+    private @Nullable ProxyCheck proxies;
 
-    private LockedBeanCheck(Consumer<LockedMethod> check) {
+    private LockedBeanCheck(Consumer<LockedMethod> check, boolean selfInvocation) {
         this.check = check;
+        this.selfInvocation = selfInvocation;
     }
 
-    /** Passes the methods that parse. */
-    public static LockedBeanCheck parsingInto(LockOperationSource operations) {
-        return new LockedBeanCheck(operations::get);
+    /** Passes the methods that parse, and that every call reaches through a proxy. */
+    public static LockedBeanCheck parsingInto(LockOperationSource operations, boolean checkSelfInvocation) {
+        return new LockedBeanCheck(operations::get, checkSelfInvocation);
     }
 
     /** Passes no locked method at all. */
     public static LockedBeanCheck refusingAll(String problem) {
-        return new LockedBeanCheck(method -> {
+        Consumer<LockedMethod> refuse = method -> {
             Findings findings = new Findings();
             findings.add(method, problem);
             findings.throwIfAny();
-        });
+        };
+        return new LockedBeanCheck(refuse, false);
     }
 
     @Override
@@ -48,20 +54,36 @@ public final class LockedBeanCheck implements BeanFactoryPostProcessor, BeanPost
             return;
         }
         Findings findings = new Findings();
+        proxies = new ProxyCheck(beans);
         for (String name : beans.getBeanDefinitionNames()) {
             Class<?> type = beans.getType(name, false);
             // The class behind an interface may be the one that has the fallback.
             if (type != null && !Modifier.isAbstract(type.getModifiers())) {
-                findings.gather(() -> check(ClassUtils.getUserClass(type)));
+                check(ClassUtils.getUserClass(type), findings);
+                proxies.checkDefinition(name, type, findings);
             }
         }
+        proxies.checkExistingBeans(findings);
         findings.throwIfAny();
+        // As a bean it would come too late to see the beans that other post-processors need.
+        beans.addBeanPostProcessor(proxies);
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        check(ClassUtils.getUserClass(bean));
+        Findings findings = new Findings();
+        check(ClassUtils.getUserClass(bean), findings);
+        findings.throwIfAny();
         return bean;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (proxies != null) {
+            Findings findings = new Findings();
+            proxies.checkWatchedBeans(findings);
+            findings.throwIfAny();
+        }
     }
 
     /** Ahead of the proxy creator, so that it sees each bean's own class. */
@@ -70,16 +92,25 @@ public final class LockedBeanCheck implements BeanFactoryPostProcessor, BeanPost
         return LOWEST_PRECEDENCE;
     }
 
-    private void check(Class<?> type) {
+    private void check(Class<?> type, Findings findings) {
         if (passed.contains(type)) {
             return;
         }
-        Findings findings = new Findings();
-        if (MergedAnnotations.from(type, SearchStrategy.TYPE_HIERARCHY).isPresent(DistributedLock.class)) {
-            findings.add(type.getName(), "An annotation on the class locks nothing. Put it on the methods.");
+        Collection<LockedMethod> methods = LockedMethod.allOf(type);
+        if (!methods.isEmpty()) {
+            methods.forEach(method -> findings.gather(() -> check.accept(method)));
+            ProxyCheck.checkClass(type, findings);
+            if (selfInvocation) {
+                new SelfInvocationCheck(type, findings).run();
+            }
+        } else if (!LockAnnotations.on(type).isEmpty()) {
+            findings.add(
+                    type.getName(),
+                    "The annotation on the class locks nothing, because the class declares no method that it covers. "
+                            + "Override the inherited methods here, or annotate the class that declares them.");
         }
-        LockedMethod.allOf(type).forEach(method -> findings.gather(() -> check.accept(method)));
-        findings.throwIfAny();
-        passed.add(type);
+        if (findings.isEmpty()) {
+            passed.add(type);
+        }
     }
 }

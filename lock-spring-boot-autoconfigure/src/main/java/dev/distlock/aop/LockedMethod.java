@@ -1,6 +1,7 @@
 package dev.distlock.aop;
 
 import dev.distlock.DistributedLock;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
@@ -12,18 +13,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.core.annotation.MergedAnnotation;
-import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ConcurrentReferenceHashMap;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * A bean's method that asks for a lock, wherever in its hierarchy the annotation stands.
  *
  * @param type the bean's class
  * @param method the method that runs
- * @param declaration the nearest method that carries the annotations: the same one, or one that it overrides
+ * @param declaration the nearest method that carries the annotations, or whose type does: the same one, or one that it
+ *     overrides
  */
 record LockedMethod(Class<?> type, Method method, Method declaration, List<DistributedLock> annotations) {
 
@@ -45,22 +44,17 @@ record LockedMethod(Class<?> type, Method method, Method declaration, List<Distr
     // Starts from the class, not from each method: an inherited method may implement an interface that the class
     // which declares it has never heard of.
     private static Map<Method, LockedMethod> scan(Class<?> type) {
+        List<Class<?>> hierarchy = Hierarchy.of(type);
         Map<Method, LockedMethod> found = new LinkedHashMap<>();
-        ReflectionUtils.MethodCallback collect = declaration -> {
-            List<DistributedLock> annotations = MergedAnnotations.from(declaration).stream(DistributedLock.class)
-                    .map(MergedAnnotation::synthesize)
-                    .distinct()
-                    .toList();
+        for (Method declaration : Hierarchy.methodsOf(hierarchy)) {
+            List<DistributedLock> annotations = LockAnnotations.on(declaration);
             if (!annotations.isEmpty()) {
                 Method method = AopUtils.getMostSpecificMethod(declaration, type);
                 found.merge(method, new LockedMethod(type, method, declaration, annotations), LockedMethod::with);
             }
-        };
-        ReflectionUtils.MethodFilter annotated =
-                ReflectionUtils.USER_DECLARED_METHODS.and(method -> method.getDeclaredAnnotations().length > 0);
-        ReflectionUtils.doWithMethods(type, collect, annotated);
-        for (Class<?> contract : ClassUtils.getAllInterfacesForClassAsSet(type)) {
-            ReflectionUtils.doWithMethods(contract, collect, annotated);
+        }
+        for (LockedMethod covered : ClassLocks.methodsOf(type, hierarchy)) {
+            found.putIfAbsent(covered.method, covered);
         }
         return found;
     }
@@ -91,6 +85,10 @@ record LockedMethod(Class<?> type, Method method, Method declaration, List<Distr
     }
 
     String parameterList() {
+        return parameterList(method);
+    }
+
+    static String parameterList(Executable method) {
         return Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(Collectors.joining(", ", "(", ")"));

@@ -43,6 +43,11 @@ final class Parameters {
         return position == null ? null : call.args()[position];
     }
 
+    @Nullable
+    Integer position(String variable) {
+        return positions.get(variable);
+    }
+
     boolean isString(String variable) {
         Integer position = positions.get(variable);
         return position != null && method.getParameterTypes()[position] == String.class;

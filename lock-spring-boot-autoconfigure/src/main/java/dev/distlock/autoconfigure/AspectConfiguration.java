@@ -19,6 +19,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.EnableAspectJAutoProxy;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 
 /** Makes the annotation work, even where {@code spring.aop.auto=false} would leave its methods unlocked. */
 @Configuration(proxyBeanMethods = false)
@@ -50,8 +51,11 @@ class AspectConfiguration {
     }
 
     @Bean
-    static LockedBeanCheck distlockBeanCheck(LockOperationSource operations) {
-        return LockedBeanCheck.parsingInto(operations);
+    static LockedBeanCheck distlockBeanCheck(LockOperationSource operations, Environment environment) {
+        boolean selfInvocation = Binder.get(environment)
+                .bind(DistributedLockProperties.PREFIX + ".check-self-invocation", Boolean.class)
+                .orElseGet(() -> true);
+        return LockedBeanCheck.parsingInto(operations, selfInvocation);
     }
 
     @Bean

@@ -83,7 +83,7 @@ class StartUpCheckTest {
                         "APPLICATION FAILED TO START",
                         "Mistakes#misspelt",
                         "Mistakes#hidden",
-                        "OnTheClass: An annotation on the class locks nothing");
+                        "OnTheClass: The annotation on the class locks nothing");
     }
 
     @Test

@@ -1,0 +1,97 @@
+package dev.distlock.aop;
+
+import dev.distlock.aop.bytecode.SelfCalls;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.aop.support.AopUtils;
+
+/** Finds where a bean calls its own locked method, which goes past the proxy, without having that lock already. */
+final class SelfInvocationCheck {
+
+    private final Class<?> type;
+    private final Findings findings;
+    private final List<Class<?>> hierarchy;
+    private final List<Method> methods;
+    private final SelfCalls calls;
+
+    /** By each name and descriptor that a call may use: an override of a generic method has several. */
+    private final Map<String, LockedMethod> locked = new HashMap<>();
+
+    SelfInvocationCheck(Class<?> type, Findings findings) {
+        this.type = type;
+        this.findings = findings;
+        this.hierarchy = Hierarchy.of(type);
+        this.methods = Hierarchy.methodsOf(hierarchy);
+        this.calls = new SelfCalls(hierarchy);
+    }
+
+    void run() {
+        Set<String> names = new HashSet<>();
+        LockedMethod.allOf(type).forEach(method -> names.add(method.method().getName()));
+        for (Method method : methods) {
+            if (names.contains(method.getName())) {
+                LockedMethod.find(method, type).ifPresent(found -> locked.put(SelfCalls.signature(method), found));
+            }
+        }
+        for (Class<?> each : hierarchy) {
+            for (Constructor<?> constructor : each.getDeclaredConstructors()) {
+                check(constructor);
+            }
+        }
+        for (Method method : methods) {
+            if (!Modifier.isPrivate(method.getModifiers())) {
+                check(method);
+            }
+        }
+        // A private method counts as part of its callers, unless it has none or the container calls it too.
+        for (Method method : methods) {
+            if (Modifier.isPrivate(method.getModifiers())
+                    && (!calls.hasReached(method) || Callbacks.includes(method))) {
+                check(method);
+            }
+        }
+    }
+
+    private void check(Executable caller) {
+        if (Modifier.isStatic(caller.getModifiers()) || isOverridden(caller)) {
+            return;
+        }
+        for (SelfCalls.SelfCall call : calls.from(caller)) {
+            LockedMethod callee = locked.get(call.signature());
+            if (callee != null && !hasTheLock(caller, callee, call)) {
+                findings.add(
+                        describe(caller),
+                        "It calls " + callee.method().getName() + callee.parameterList() + " on this (" + call.place()
+                                + "), which goes past the proxy and takes no lock. Call it through an injected @Lazy "
+                                + "self, move it to another bean, or give the caller the same lock. If that is "
+                                + "intended, set distributed-lock.check-self-invocation=false.");
+            }
+        }
+    }
+
+    /** Such a method runs only as part of one that calls it with {@code super}. */
+    private boolean isOverridden(Executable caller) {
+        return caller instanceof Method method
+                && method.getDeclaringClass() != type
+                && !AopUtils.getMostSpecificMethod(method, type).equals(method);
+    }
+
+    private boolean hasTheLock(Executable caller, LockedMethod callee, SelfCalls.SelfCall call) {
+        return caller instanceof Method method
+                && LockedMethod.find(method, type)
+                        .filter(holder -> SameLock.covers(holder, callee, call.passedOn()))
+                        .isPresent();
+    }
+
+    private static String describe(Executable caller) {
+        String name = caller instanceof Method ? "#" + caller.getName() : "";
+        return caller.getDeclaringClass().getName() + name + LockedMethod.parameterList(caller);
+    }
+}
