@@ -62,7 +62,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {AOP, CACHE})
+    @ValueSource(strings = {AOP, CACHE, "dev.distlock.web.."})
     void anAdapterKnowsOnlyThePublicApi(String adapter) {
         noClasses()
                 .that()
