@@ -34,6 +34,7 @@ class DocsTest {
     private static final String BEAN = """
             package manual;
             import dev.distlock.*;
+            import dev.distlock.test.*;
             import java.time.*;
             import java.util.*;
             import java.util.concurrent.*;

@@ -1,6 +1,7 @@
 package dev.distlock.core;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,6 +47,13 @@ final class Lines implements LockStore.Listener {
 
     void join(Key key, Waiter waiter) {
         table.computeIfAbsent(key, k -> new Line(this, k)).join(waiter);
+    }
+
+    List<Line> named(String name) {
+        return table.entrySet().stream()
+                .filter(entry -> entry.getKey().name().equals(name))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     void remove(Key key) {

@@ -133,6 +133,11 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return new JdkLock(this, request);
     }
 
+    /** Takes the name from its holders in this process and frees it, for users' tests. Says whether it had any. */
+    public boolean revoke(String name) {
+        return Revocation.of(lines.named(name));
+    }
+
     /** Fails those who wait now, and makes later calls try once. Holders are not disturbed. */
     public void stopWaiting() {
         lines.setStopping(true);

@@ -19,16 +19,32 @@ public final class LocalLockStore implements LockStore {
         T apply(LockState<LockTable.Id> lock, LockTable.Id id, String who, long now);
     }
 
+    private final LockTable table;
     private final String keyPrefix;
     private final AtomicReference<@Nullable Client> client = new AtomicReference<>();
 
     public LocalLockStore(String keyPrefix) {
+        this(TABLE, keyPrefix);
+    }
+
+    private LocalLockStore(LockTable table, String keyPrefix) {
+        this.table = table;
         this.keyPrefix = keyPrefix;
+    }
+
+    /** A store that shares its locks only with its peers. */
+    public static LocalLockStore isolated() {
+        return new LocalLockStore(new LockTable(), "");
+    }
+
+    /** Another client of the same locks. */
+    public LocalLockStore peer() {
+        return new LocalLockStore(table, keyPrefix);
     }
 
     @Override
     public void open(String owner, Listener listener) {
-        TABLE.join();
+        table.join();
         client.set(new Client(owner, listener));
     }
 
@@ -44,14 +60,14 @@ public final class LocalLockStore implements LockStore {
 
     @Override
     public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
-        TABLE.raise(lastToken);
+        table.raise(lastToken);
         return run(claim, (lock, id, who, now) -> lock.release(id, lingerMillis, now));
     }
 
     @Override
     public void close() {
         if (client.getAndSet(null) != null) {
-            TABLE.leave();
+            table.leave();
         }
     }
 
@@ -63,6 +79,6 @@ public final class LocalLockStore implements LockStore {
         LockTable.Id id = new LockTable.Id(open.listener(), claim.id());
         String who = Claim.describe(open.owner(), claim.thread());
         return CompletableFuture.completedFuture(
-                TABLE.update(keyPrefix + claim.name(), (lock, now) -> step.apply(lock, id, who, now)));
+                table.update(keyPrefix + claim.name(), (lock, now) -> step.apply(lock, id, who, now)));
     }
 }
