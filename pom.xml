@@ -29,6 +29,7 @@
     <module>test-harness</module>
     <module>lock-spring-boot-autoconfigure</module>
     <module>lock-spring-boot-starter</module>
+    <module>kotlin-tests</module>
     <module>sample-app</module>
     <module>soak</module>
     <module>compatibility</module>

@@ -28,11 +28,16 @@ record StreamResult(ReactiveAdapter adapter, Supplier<@Nullable Object> skipped)
     /** Spring has a suspending function proceed as a {@code Mono}, or as a {@code Flux} if it returns a flow. */
     static ResultKind suspending(Method method, Class<?> type) {
         boolean flow = type.getName().equals("kotlinx.coroutines.flow.Flow");
+        if (!flow && ResultKind.isAsync(type)) {
+            throw new IllegalArgumentException("It suspends and returns a " + type.getSimpleName()
+                    + ", whose work could outlive the lock. Await that in the function, or do not suspend.");
+        }
+        boolean unit = type.getName().equals("kotlin.Unit");
         ReactiveAdapter adapter =
                 ReactiveAdapterRegistry.getSharedInstance().getAdapter(flow ? Flux.class : Mono.class);
         return new StreamResult(
                 requireNonNull(adapter),
-                () -> flow || new MethodParameter(method, -1).isOptional()
+                () -> flow || unit || new MethodParameter(method, -1).isOptional()
                         ? null
                         : Mono.justOrEmpty(BusyPolicy.nothing(type)));
     }

@@ -98,7 +98,7 @@ class ReactiveTransactionTest {
     @EnumSource
     void aLossJustBeforeTheCommitVetoesIt(Begun begun) {
         CompletableFuture<Integer> outcome = new CompletableFuture<>();
-        Mono<Void> work = insert.then(ReactiveLockTemplate.currentHandle())
+        Mono<Void> work = ReactiveLockTemplate.currentHandle()
                 .flatMap(lock -> register(new First() {
                     @Override
                     public Mono<Void> beforeCommit(boolean readOnly) {
@@ -111,7 +111,8 @@ class ReactiveTransactionTest {
                     public Mono<Void> afterCompletion(int status) {
                         return Mono.fromRunnable(() -> outcome.complete(status));
                     }
-                }));
+                }))
+                .then(insert);
         Mono<Void> call = begun == Begun.BY_THE_CALLER
                 ? ledger.transactional(locks.execute(request.maxHoldTime(Duration.ofMillis(500)), work))
                 : locked(begun, work);
