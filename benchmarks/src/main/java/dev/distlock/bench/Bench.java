@@ -45,7 +45,8 @@ public final class Bench implements Callable<Integer> {
             return CommandLine.ExitCode.USAGE;
         }
         if (options.trials().isEmpty()) {
-            System.err.println("Nothing to run: the deployments other than standalone run only spread, on loopback.");
+            System.err.println(
+                    "Nothing to run: the deployments other than standalone run only on loopback, and only spread (redlock also hot).");
             return CommandLine.ExitCode.USAGE;
         }
         Files.createDirectories(options.chart.toAbsolutePath().getParent());

@@ -30,7 +30,7 @@ enum Library {
     Client connect(Endpoint endpoint) {
         return switch (this) {
             case DISTLOCK -> new DistlockClient(endpoint);
-            case REDISSON -> new RedissonPeer(endpoint);
+            case REDISSON -> RedissonPeer.connect(endpoint);
             case SI_SPIN -> SpringIntegrationPeer.spin(endpoint.url());
             case SI_PUBSUB -> SpringIntegrationPeer.pubSub(endpoint.url());
             case LOCK4J -> new Lock4jPeer(endpoint.url());
@@ -42,7 +42,8 @@ enum Library {
         Scenario scenario = trial.scenario();
         boolean plain = trial.deployment() == Deployment.STANDALONE && scenario.primitive == Primitive.EXCLUSIVE;
         return switch (this) {
-            case DISTLOCK, REDISSON -> true;
+            case DISTLOCK -> true;
+            case REDISSON -> trial.outage() == Outage.NONE;
             case SI_SPIN, SI_PUBSUB, LOCK4J -> plain;
             case FLOOR -> plain && scenario.names > 1;
         };

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** What to run, from the command line. */
@@ -54,6 +55,7 @@ final class Options {
                 .flatMap(deployment -> scenarios.stream()
                         .flatMap(
                                 scenario -> networks.stream().map(network -> new Trial(scenario, deployment, network))))
+                .flatMap(trial -> Stream.of(Outage.values()).map(trial::with))
                 .filter(Trial::isMeasured)
                 .toList();
     }

@@ -2,7 +2,7 @@ package dev.distlock.bench;
 
 import java.time.Duration;
 
-/** How long each part of the benchmark lasts, and whether a library's aftermath is waited out. */
+/** How long each part of the benchmark lasts, and whether the aftermath of a run is waited out. */
 record Pace(Duration warmUp, Duration leadIn, Duration run, int rounds, boolean settles) {
 
     boolean isValid() {

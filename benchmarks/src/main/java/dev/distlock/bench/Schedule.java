@@ -40,9 +40,11 @@ final class Schedule {
                 trials.stream().filter(trial -> worker.library.runs(trial)).toList();
         int runs = mix.size() * WARM_UP_PASSES;
         for (int i = 0; i < runs; i++) {
-            worker.run(mix.get(i % mix.size()), Duration.ZERO, pace.warmUp().dividedBy(runs));
+            Trial trial = mix.get(i % mix.size());
+            worker.run(trial, Duration.ZERO, pace.warmUp().dividedBy(runs));
+            settle(trial.outage().aftermath);
         }
-        settle(worker);
+        settle(worker.library.aftermath());
     }
 
     private void takeTurns(int round, Standings standings) throws InterruptedException {
@@ -51,16 +53,16 @@ final class Schedule {
                 Figures figures = worker.run(standings.trial, pace.leadIn(), pace.run());
                 standings.add(worker.library, figures);
                 System.err.printf(
-                        "round %d  %-20s %-28s %,9.0f cycles/s%n",
+                        "round %d  %-28s %-28s %,9.0f cycles/s%n",
                         round, standings.trial.label(), worker.library.label, figures.cyclesPerSecond());
-                settle(worker);
+                settle(worker.library.aftermath().plus(standings.trial.outage().aftermath));
             }
         }
     }
 
-    private void settle(WorkerProcess worker) throws InterruptedException {
+    private void settle(Duration aftermath) throws InterruptedException {
         if (pace.settles()) {
-            Thread.sleep(worker.library.aftermath().toMillis());
+            Thread.sleep(aftermath.toMillis());
         }
     }
 }

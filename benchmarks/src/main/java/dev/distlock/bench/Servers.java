@@ -1,10 +1,12 @@
 package dev.distlock.bench;
 
 import dev.distlock.bench.client.Deployment;
+import dev.distlock.harness.IndependentServers;
 import dev.distlock.harness.RedisCluster;
 import dev.distlock.harness.RedisDeployment;
 import dev.distlock.harness.RedisServer;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The running servers of one deployment, metered as a whole. */
 record Servers(List<RedisServer> all) implements AutoCloseable {
@@ -15,6 +17,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
                     case STANDALONE -> List.of(RedisServer.start());
                     case REPLICATED -> primaryAndReplica();
                     case CLUSTER -> RedisCluster.start(false).servers();
+                    case REDLOCK -> IndependentServers.start().servers();
                 });
     }
 
@@ -27,8 +30,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
     }
 
     double cpuSeconds() {
-        return all.stream()
-                .flatMap(server -> server.commands().info("cpu").lines())
+        return info("cpu")
                 .filter(line -> line.startsWith("used_cpu_sys:") || line.startsWith("used_cpu_user:"))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(':') + 1)))
                 .sum();
@@ -36,8 +38,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
 
     /** How often clients have sent {@code WAIT}. */
     long waits() {
-        return all.stream()
-                .flatMap(server -> server.commands().info("commandstats").lines())
+        return info("commandstats")
                 .filter(line -> line.startsWith("cmdstat_wait:calls="))
                 .mapToLong(line -> Long.parseLong(line.substring(line.indexOf('=') + 1, line.indexOf(','))))
                 .sum();
@@ -46,6 +47,12 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
     @Override
     public void close() {
         all.forEach(RedisServer::close);
+    }
+
+    private Stream<String> info(String section) {
+        return all.stream()
+                .filter(RedisServer::isUp)
+                .flatMap(server -> server.commands().info(section).lines());
     }
 
     private static List<RedisServer> primaryAndReplica() {

@@ -31,19 +31,26 @@ final class Tables {
         List<List<String>> rows = new ArrayList<>();
         for (Standings standings : results) {
             if (standings.libraries().contains(Library.DISTLOCK)) {
+                Standings rivals = withoutOutage(standings.trial, results);
                 for (Target target : Target.of(standings.trial)) {
-                    standings
-                            .fastest(target.rival()::includes)
-                            .ifPresent(rival -> rows.add(ratio(standings, target, rival)));
+                    rivals.fastest(target.rival()::includes)
+                            .ifPresent(rival -> rows.add(ratio(standings, target, rivals, rival)));
                 }
             }
         }
         return table(List.of("scenario", "figure", "against", "ratio", "target", "result"), rows);
     }
 
-    private static List<String> ratio(Standings standings, Target target, Library rival) {
+    private static Standings withoutOutage(Trial trial, List<Standings> results) {
+        return results.stream()
+                .filter(standings -> standings.trial.equals(trial.with(Outage.NONE)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static List<String> ratio(Standings standings, Target target, Standings rivals, Library rival) {
         Metric metric = target.metric();
-        double ratio = standings.median(Library.DISTLOCK, metric) / standings.median(rival, metric);
+        double ratio = standings.median(Library.DISTLOCK, metric) / rivals.median(rival, metric);
         return List.of(
                 standings.trial.label(),
                 metric.label,

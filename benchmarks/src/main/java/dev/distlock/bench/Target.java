@@ -5,6 +5,8 @@ import static dev.distlock.bench.Metric.RATE;
 import static dev.distlock.bench.Metric.REDIS_CPU;
 import static dev.distlock.bench.Network.LOOPBACK;
 import static dev.distlock.bench.Network.ONE_MS;
+import static dev.distlock.bench.Outage.DEAD;
+import static dev.distlock.bench.Outage.SILENT;
 import static dev.distlock.bench.Scenario.FAIR;
 import static dev.distlock.bench.Scenario.HOT;
 import static dev.distlock.bench.Scenario.READ_WRITE;
@@ -15,14 +17,16 @@ import static dev.distlock.bench.Scenario.SPREAD;
 import static dev.distlock.bench.Scenario.TRANSFERS;
 import static dev.distlock.bench.Target.Rival.BEST_PEER;
 import static dev.distlock.bench.Target.Rival.FLOOR;
+import static dev.distlock.bench.Target.Rival.ITSELF;
 import static dev.distlock.bench.Target.Rival.REDISSON;
 import static dev.distlock.bench.client.Deployment.CLUSTER;
+import static dev.distlock.bench.client.Deployment.REDLOCK;
 import static dev.distlock.bench.client.Deployment.REPLICATED;
 import static dev.distlock.bench.client.Deployment.STANDALONE;
 
 import java.util.List;
 
-/** A bound on distlock's figure divided by a rival's. */
+/** A bound on distlock's figure divided by a rival's, which is always taken with no outage. */
 record Target(Trial trial, Metric metric, double bound, Rival rival) {
 
     private static final List<Target> ALL = List.of(
@@ -50,7 +54,13 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
             new Target(TRANSFERS, LOOPBACK, RATE, 3, REDISSON),
             new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON),
             new Target(new Trial(SPREAD, REPLICATED, LOOPBACK), RATE, 3, REDISSON),
-            new Target(new Trial(SPREAD, CLUSTER, LOOPBACK), RATE, 3, REDISSON));
+            new Target(new Trial(SPREAD, CLUSTER, LOOPBACK), RATE, 3, REDISSON),
+            new Target(new Trial(SPREAD, REDLOCK, LOOPBACK), RATE, 3, REDISSON),
+            new Target(new Trial(SPREAD, REDLOCK, LOOPBACK, DEAD), RATE, 0.8, ITSELF),
+            new Target(new Trial(SPREAD, REDLOCK, LOOPBACK, SILENT), RATE, 0.8, ITSELF),
+            new Target(new Trial(HOT, REDLOCK, LOOPBACK), RATE, 3, REDISSON),
+            new Target(new Trial(HOT, REDLOCK, LOOPBACK, DEAD), RATE, 0.8, ITSELF),
+            new Target(new Trial(HOT, REDLOCK, LOOPBACK, SILENT), RATE, 0.8, ITSELF));
 
     private Target(Scenario scenario, Network network, Metric metric, double bound, Rival rival) {
         this(new Trial(scenario, STANDALONE, network), metric, bound, rival);
@@ -60,18 +70,24 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
     enum Rival {
         BEST_PEER,
         REDISSON,
-        FLOOR;
+        FLOOR,
+        ITSELF;
 
         boolean includes(Library library) {
             return switch (this) {
                 case BEST_PEER -> library.isPeer();
                 case REDISSON -> library == Library.REDISSON;
                 case FLOOR -> library == Library.FLOOR;
+                case ITSELF -> library == Library.DISTLOCK;
             };
         }
 
         String label(Library fastest) {
-            return this == BEST_PEER ? "best peer (" + fastest.label + ")" : fastest.label;
+            return switch (this) {
+                case BEST_PEER -> "best peer (" + fastest.label + ")";
+                case ITSELF -> fastest.label + " on all five";
+                case REDISSON, FLOOR -> fastest.label;
+            };
         }
     }
 

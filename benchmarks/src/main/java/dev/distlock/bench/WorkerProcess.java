@@ -30,6 +30,10 @@ final class WorkerProcess {
 
     Figures run(Trial trial, Duration leadIn, Duration length) {
         Servers servers = testbed.servers(trial.deployment());
+        return trial.outage().during(servers, () -> measure(trial, servers, leadIn, length));
+    }
+
+    private Figures measure(Trial trial, Servers servers, Duration leadIn, Duration length) {
         long waitsBefore = servers.waits();
         String addresses = String.join(",", testbed.addresses(trial.deployment(), trial.network()));
         jvm.send(Worker.RUN + " " + trial.scenario() + " " + trial.deployment() + " " + addresses + " "

@@ -8,7 +8,7 @@ import org.awaitility.core.ConditionFactory;
 /** Real servers that make up one Redis for an application. */
 public interface RedisDeployment extends AutoCloseable {
 
-    /** What an application sets to use it, each as {@code spring.data.redis.<name>=<value>}. */
+    /** What an application sets to use it, each as {@code <property>=<value>}. */
     List<String> properties();
 
     /** The servers that hold data. */

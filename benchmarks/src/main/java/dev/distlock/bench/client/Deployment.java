@@ -6,5 +6,7 @@ public enum Deployment {
     /** A primary, and a replica that must acknowledge each grant. */
     REPLICATED,
     /** Three primaries with no replicas. */
-    CLUSTER
+    CLUSTER,
+    /** Five independent servers, of which a majority must grant. */
+    REDLOCK
 }

@@ -2,6 +2,7 @@ package dev.distlock.bench.client;
 
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
+import java.util.List;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -14,7 +15,7 @@ public final class DistlockClient implements Client {
     public DistlockClient(Endpoint endpoint) {
         locks = new SpringApplicationBuilder(Application.class)
                 .bannerMode(Banner.Mode.OFF)
-                .properties(property(endpoint))
+                .properties(properties(endpoint).toArray(String[]::new))
                 .run()
                 .getBean(LockTemplate.class);
     }
@@ -27,10 +28,14 @@ public final class DistlockClient implements Client {
         });
     }
 
-    private static String property(Endpoint endpoint) {
+    private static List<String> properties(Endpoint endpoint) {
         return switch (endpoint.deployment()) {
-            case STANDALONE, REPLICATED -> "spring.data.redis.url=" + endpoint.url();
-            case CLUSTER -> "spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses());
+            case STANDALONE, REPLICATED -> List.of("spring.data.redis.url=" + endpoint.url());
+            case CLUSTER -> List.of("spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses()));
+            case REDLOCK ->
+                List.of(
+                        "distributed-lock.backend=redlock",
+                        "distributed-lock.redlock.nodes=" + String.join(",", endpoint.urls()));
         };
     }
 

@@ -12,7 +12,11 @@ public final class RedissonPeer implements Client {
 
     private final RedissonClient redisson;
 
-    public RedissonPeer(Endpoint endpoint) {
+    private RedissonPeer(Config config) {
+        redisson = Redisson.create(config);
+    }
+
+    public static Client connect(Endpoint endpoint) {
         Config config = new Config();
         switch (endpoint.deployment()) {
             case STANDALONE -> config.useSingleServer().setAddress(endpoint.url());
@@ -22,8 +26,11 @@ public final class RedissonPeer implements Client {
                         .setMasterAddress(endpoint.url())
                         .addSlaveAddress(endpoint.urls().get(1));
             case CLUSTER -> config.useClusterServers().setNodeAddresses(endpoint.urls());
+            case REDLOCK -> {
+                return new RedissonRedLockPeer(endpoint.urls());
+            }
         }
-        redisson = Redisson.create(config);
+        return new RedissonPeer(config);
     }
 
     @Override
