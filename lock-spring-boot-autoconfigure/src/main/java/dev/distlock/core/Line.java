@@ -205,8 +205,7 @@ final class Line {
         if (!waiter.overdue && (left <= 0 || lines.isStopping())) {
             String holder = knownHolder();
             if (holder != null && asking() == 0) {
-                remove(waiter);
-                waiter.failBusy(holder, lines.owner);
+                turnAway(waiter, holder);
                 return;
             }
             // Only an answer from the store tells a busy lock from an outage.
@@ -246,9 +245,18 @@ final class Line {
         // Answers can come out of order, so each request that is out may still be a grant for one of the first.
         for (Waiter waiter : waiters.stream().skip(asking()).toList()) {
             if (waiter.overdue) {
-                remove(waiter);
-                waiter.failBusy(holder, lines.owner);
+                turnAway(waiter, holder);
             }
+        }
+    }
+
+    /** Busy says that the wait time is over, and runs the caller's fallback. A shutdown's cutting it short is not that. */
+    private void turnAway(Waiter waiter, String holder) {
+        remove(waiter);
+        if (waiter.patience.deadline() - System.nanoTime() > 0) {
+            waiter.failUnavailable(StoreException.shuttingDown());
+        } else {
+            waiter.failBusy(holder, lines.owner);
         }
     }
 
