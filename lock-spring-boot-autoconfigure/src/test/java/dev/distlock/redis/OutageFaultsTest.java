@@ -23,7 +23,6 @@ import dev.distlock.harness.Relay;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
 import java.nio.file.Path;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -215,19 +214,11 @@ class OutageFaultsTest {
 
     @Test
     void serverThatIsLoadingIsReportedAndWaitedFor(@TempDir Path data) {
-        String[] slowToLoad = {
-            "--dir", data.toString(), "--key-load-delay", "10000", "--loading-process-events-interval-bytes", "1024"
-        };
+        String[] slowToLoad = {"--dir", data.toString(), "--key-load-delay", "10000", "--rdbcompression", "no"};
         redis.restart(slowToLoad);
-        IntStream.range(0, 400)
-                .forEach(i -> redis.commands()
-                        .set(
-                                "k" + i,
-                                new Random(i)
-                                        .longs(60)
-                                        .mapToObj(Long::toHexString)
-                                        .toList()
-                                        .toString()));
+        // Large values, because a loading server answers only once in each 2 MB, and Redis 6.2 cannot be told
+        // otherwise.
+        IntStream.range(0, 400).forEach(i -> redis.commands().setrange("k" + i, 256 * 1024, "end"));
         redis.commands().save();
         LockEngine client = fleet.client(redis.port());
         redis.kill();
