@@ -44,8 +44,10 @@ final class Line {
     private @Nullable StoreException outage;
     private long outageSince;
 
-    /** The store's grace is not "busy", so a wait time starts again at its end. */
+    /** The store's grace is not "busy", so it uses up no wait time. */
     private long graceUntil = System.nanoTime() - Terms.FOREVER;
+
+    private long graceSince = graceUntil;
 
     Line(Lines lines, Lines.Key key) {
         this.lines = lines;
@@ -113,7 +115,9 @@ final class Line {
     void onNotYet(long nanos) {
         blocker = null;
         outage = null;
-        graceUntil = System.nanoTime() + nanos;
+        long now = System.nanoTime();
+        graceSince = now - graceUntil > 0 ? now : graceSince;
+        graceUntil = now + nanos;
     }
 
     void onMismatch(int permits) {
@@ -201,7 +205,8 @@ final class Line {
             return;
         }
         long now = System.nanoTime();
-        long left = Math.max(waiter.patience.deadline() - now, graceUntil - now + waiter.patience.limit());
+        long satThrough = Math.min(graceUntil - graceSince, graceUntil - waiter.patience.since());
+        long left = waiter.patience.deadline() - now + Math.max(0, satThrough);
         if (!waiter.overdue && (left <= 0 || lines.isStopping())) {
             String holder = knownHolder();
             if (holder != null && asking() == 0) {

@@ -3,18 +3,22 @@ package dev.distlock.redis;
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks three nodes, several times a second, who has which slots, and believes the newest view of the majority's. */
+/**
+ * Asks every primary, several times a second, who has which slots. It follows the newest view, and trusts a primary
+ * only on the word of most of them: a failover needs their votes, while a node that is cut off is slow to notice.
+ */
 final class Cluster implements Topology {
-
-    private static final int WATCHERS = 3;
 
     /** The times of pings, which are all that changes in a quiet cluster. */
     private static final Pattern PING_TIMES = Pattern.compile(" \\d+ \\d+(?= \\d+ (?:dis)?connected)");
@@ -22,17 +26,18 @@ final class Cluster implements Topology {
     /** A lower epoch is old news, unless nobody has had the higher one for this long: then the cluster is a new one. */
     private static final long FORGET_EPOCH = 5 * FRESH;
 
+    /** A node tries a lost link again every 100 ms. */
+    private static final long RELINK = FRESH / 4;
+
     private final Connector connector;
     private final List<Server> seeds;
-    private final List<Watcher> watchers;
+    private final Map<Server, Watcher> watchers = new LinkedHashMap<>();
     private @Nullable ClusterView view;
     private long viewAt;
-    private int turn;
 
     Cluster(Connector connector, List<Server> seeds) {
         this.connector = connector;
         this.seeds = seeds;
-        this.watchers = Stream.generate(Watcher::new).limit(WATCHERS).toList();
     }
 
     @Override
@@ -52,40 +57,55 @@ final class Cluster implements Topology {
 
     @Override
     public OptionalLong confirmedAt(Server server) {
-        return OptionalLong.of(slotsOf(server) != null ? viewAt : System.nanoTime() - NEVER);
+        boolean hasSlots = view != null && view.voters.contains(server);
+        return OptionalLong.of(
+                mostSaid(seen -> hasSlots ? seen.voters.contains(server) : seen.primaries.containsKey(server)));
+    }
+
+    @Override
+    public long seenDownAt(Server server) {
+        return mostSaid(seen -> seen.unlinked.contains(server)) - RELINK;
     }
 
     @Override
     public StoreException problem() {
         return Informant.problemOf(
-                watchers,
-                "no node in the cluster's majority names a primary for its slot.",
-                view != null || turn < 2 * seeds.size());
+                List.copyOf(watchers.values()),
+                "most of the cluster's primaries do not name one for its slot.",
+                view != null);
     }
 
     @Override
     public void tick() {
-        watchers.forEach(Watcher::tick);
+        Set<Server> wanted = new LinkedHashSet<>(view == null ? List.of() : view.voters);
+        if (view == null || System.nanoTime() - viewAt > FRESH) {
+            wanted.addAll(seeds);
+            wanted.addAll(view == null ? List.of() : view.nodes.values());
+        }
+        watchers.values().stream()
+                .filter(watcher -> !wanted.contains(watcher.server))
+                .forEach(Watcher::close);
+        watchers.keySet().retainAll(wanted);
+        wanted.forEach(node -> watchers.computeIfAbsent(node, Watcher::new).tick());
     }
 
     @Override
     public void close() {
-        watchers.forEach(Watcher::close);
+        watchers.values().forEach(Watcher::close);
     }
 
-    private void consider(ClusterView seen, long askedAt) {
-        if (seen.inMajority && (view == null || seen.epoch >= view.epoch || askedAt - viewAt > FORGET_EPOCH)) {
-            viewAt = view == null || askedAt - viewAt > 0 ? askedAt : viewAt;
-            view = seen;
-        }
+    /** A redirect may give the IP address of a node that the view knows by its host name. */
+    Server resolve(Server named) {
+        return view == null ? named : view.nodes.getOrDefault(named, named);
     }
 
-    /** The nodes that no watcher is on, with the seeds in case all known ones have gone. */
-    private List<Server> unwatched() {
-        return Stream.concat(view == null ? Stream.empty() : view.nodes.stream(), seeds.stream())
-                .distinct()
-                .filter(node -> watchers.stream().noneMatch(watcher -> watcher.server.equals(node)))
-                .toList();
+    private long mostSaid(Predicate<ClusterView> claim) {
+        List<Server> voters = view == null ? List.of() : view.voters;
+        return Informant.lastAgreed(
+                voters.stream()
+                        .map(watchers::get)
+                        .filter(watcher -> watcher != null && watcher.last != null && claim.test(watcher.last)),
+                voters.size() / 2 + 1);
     }
 
     private final class Watcher extends Informant<StatefulRedisConnection<String, String>> {
@@ -93,8 +113,8 @@ final class Cluster implements Topology {
         private String lastText = "";
         private @Nullable ClusterView last;
 
-        Watcher() {
-            super(connector, seeds.get(turn++ % seeds.size()));
+        Watcher(Server server) {
+            super(connector, server);
         }
 
         @Override
@@ -112,23 +132,13 @@ final class Cluster implements Topology {
                     lastText = steady;
                 }
                 failure = null;
-                consider(last, askedAt);
-                boolean redundant = watchers.stream()
-                                .filter(watcher -> watcher.server.equals(server))
-                                .count()
-                        > 1;
-                if ((redundant || !last.inMajority) && !unwatched().isEmpty()) {
-                    throw new StoreException("Redis at " + server + " may be cut off from the others.", true, null);
+                answeredAt = askedAt;
+                if (!last.voters.isEmpty()
+                        && (view == null || last.epoch >= view.epoch || askedAt - viewAt > FORGET_EPOCH)) {
+                    view = last;
+                    viewAt = askedAt;
                 }
             });
-        }
-
-        @Override
-        void onDown(Throwable cause, long since) {
-            super.onDown(cause, since);
-            List<Server> others = unwatched();
-            turn = (turn + 1) & Integer.MAX_VALUE;
-            server = others.isEmpty() ? server : others.get(turn % others.size());
         }
     }
 }

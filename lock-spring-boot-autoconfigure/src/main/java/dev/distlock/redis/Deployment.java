@@ -110,7 +110,7 @@ final class Deployment {
 
     /** Follows a cluster's word that the operation's slot has moved, or is moving. */
     void redirect(Operation<?> operation, String error, StoreException otherwise) {
-        if (!(topology instanceof Cluster)) {
+        if (!(topology instanceof Cluster cluster)) {
             String problem = "Redis is a cluster. Give its nodes as spring.data.redis.cluster.nodes.";
             operation.completeExceptionally(new StoreException(problem, false, otherwise));
             return;
@@ -118,8 +118,9 @@ final class Deployment {
         boolean wasAlone = operation.alone;
         operation.alone = true;
         // Sent with other keys, it may have been turned away for their sake.
-        operation.importer =
-                wasAlone && error.startsWith("ASK") ? Server.parse(error.substring(error.lastIndexOf(' ') + 1)) : null;
+        operation.importer = wasAlone && error.startsWith("ASK")
+                ? cluster.resolve(Server.parse(error.substring(error.lastIndexOf(' ') + 1)))
+                : null;
         long delay = error.startsWith("MOVED") || (wasAlone && operation.importer == null) ? 50 : 0;
         CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run)
                 .execute(() -> resend(operation, otherwise));
@@ -152,6 +153,7 @@ final class Deployment {
                 || (everReached && (since == null || now - since < QUICK_RESTART.toNanos()));
         StoreException failure = Failures.of(server, cause, hopeful);
         firstContact.complete(false);
+        topology.onUnusable(server);
         if (!closed && since == null) {
             log.warn(failure.getMessage());
         }
@@ -180,7 +182,7 @@ final class Deployment {
     }
 
     private Primary primary(Server server) {
-        return primaries.computeIfAbsent(server, key -> new Primary(this, key));
+        return primaries.computeIfAbsent(server, key -> new Primary(this, key, everReached));
     }
 
     private void tick() {
@@ -200,10 +202,9 @@ final class Deployment {
         Set<Server> current = topology.primaries();
         for (Server server : List.copyOf(primaries.keySet())) {
             if (!current.contains(server)) {
-                unreachableSince.put(server, System.nanoTime()); // Keeps its end out of the log.
+                unreachableSince.putIfAbsent(server, System.nanoTime()); // Keeps its end out of the log.
                 primary(server).retire();
                 primaries.remove(server);
-                unreachableSince.remove(server);
             }
         }
         current.forEach(server -> primary(server).keepInTouch());

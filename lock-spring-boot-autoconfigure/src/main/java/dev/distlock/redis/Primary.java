@@ -20,6 +20,9 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     private final Server server;
     private final WakeUps wakeUps;
 
+    /** Whether it became a primary for this client after another had been one. */
+    private final boolean latecomer;
+
     private List<Operation<?>> pending = new ArrayList<>();
     private @Nullable Session session;
     private @Nullable Reign reign;
@@ -30,10 +33,11 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     /** The last time at which it is certain that no other server had taken this one's address. */
     private long seenAt;
 
-    Primary(Deployment deployment, Server server) {
+    Primary(Deployment deployment, Server server, boolean latecomer) {
         super(deployment.connector.loop, BEAT);
         this.deployment = deployment;
         this.server = server;
+        this.latecomer = latecomer;
         this.wakeUps = new WakeUps(deployment, server);
     }
 
@@ -111,10 +115,10 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     void onDown(Throwable cause, long since) {
         session = null;
         wakeUps.drop(wakeUps.connection(), cause);
-        // Behind a plain address, a closed port may be a stale name for a primary that has moved.
-        if (Failures.isClosedPort(cause)
-                && deployment.topology.confirmedAt(server).isPresent()) {
-            seenAt = since;
+        // A closed port alone proves nothing: it may be a stale name, or closed to this client only.
+        if (Failures.isClosedPort(cause)) {
+            long downAt = earlier(since, deployment.topology.seenDownAt(server));
+            seenAt = downAt - seenAt > 0 ? downAt : seenAt;
         }
         fail(deployment.onUnreachable(server, cause));
     }
@@ -131,10 +135,13 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
                 : info.runId().equals(runId) && (!promoted || info.promotion().equals(promotion));
         runId = info.runId();
         promotion = info.promotion();
+        long uptime = TimeUnit.SECONDS.toNanos(info.leastUptimeSeconds());
+        // One that was up while we were talking to another has taken over from it.
+        boolean tookOver = reign == null ? latecomer : uptime > askedAt - seenAt;
         seenAt = askedAt;
         if (reign == null || !same) {
-            // A server does not say when it was promoted, so that grace counts from when we first see it.
-            long age = anonymous || promoted ? 0 : TimeUnit.SECONDS.toNanos(info.leastUptimeSeconds());
+            // A server does not say when it was promoted or took over, so that grace counts from when we first see it.
+            long age = anonymous || promoted || tookOver ? 0 : uptime;
             succeed(System.nanoTime() - age + deployment.settings.restartGrace().toNanos());
         }
         prove();
@@ -164,8 +171,11 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     }
 
     private long provedAt() {
-        long confirmedAt = confirmedAt();
-        return confirmedAt - seenAt < 0 ? confirmedAt : seenAt;
+        return earlier(confirmedAt(), seenAt);
+    }
+
+    private static long earlier(long one, long other) {
+        return one - other < 0 ? one : other;
     }
 
     private long confirmedAt() {

@@ -29,7 +29,7 @@ public final class RedisAddress {
 
     final Kind kind;
 
-    /** The one server, the Sentinels' group, or the cluster's seeds. */
+    /** The server or its candidates, the Sentinels' group, or the cluster's seeds. */
     final List<RedisURI> uris;
 
     final ClientOptions options;
@@ -44,6 +44,15 @@ public final class RedisAddress {
 
     public static RedisAddress of(String url) {
         RedisURI uri = RedisURI.create(url);
+        if (url.matches("[^#?]*[#?].*@.*")) {
+            throw new IllegalArgumentException("A # or ? in a password ends the URL's host early.");
+        }
+        // The JDK does not split the port from a host name that it finds irregular, such as one with an underscore.
+        if (uri.getHost() != null && uri.getHost().matches("[^:]+:\\d+")) {
+            Server server = Server.parse(uri.getHost());
+            uri.setHost(server.host());
+            uri.setPort(server.port());
+        }
         Kind kind = uri.getSentinels().isEmpty() ? Kind.STANDALONE : Kind.SENTINEL;
         return new RedisAddress(kind, List.of(uri), ClientOptions.create(), null);
     }
@@ -101,8 +110,9 @@ public final class RedisAddress {
             return List.of(RedisURI.Builder.socket(socket.getSocket()).build());
         }
         if (servers instanceof RedisStaticMasterReplicaConfiguration fixed) {
-            var primary = fixed.getNodes().get(0);
-            return List.of(RedisURI.create(primary.getHostName(), primary.getPort()));
+            return fixed.getNodes().stream()
+                    .map(node -> RedisURI.create(node.getHostName(), node.getPort()))
+                    .toList();
         }
         return List.of(RedisURI.create(factory.getHostName(), factory.getPort()));
     }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sentinels implements Topology {
 
+    /** A Sentinel tries a lost link again every second. */
+    private static final long RELINK = FRESH + FRESH / 4;
+
     private final Connector connector;
     private final String group;
     private final List<Voter> voters;
@@ -43,7 +46,12 @@ final class Sentinels implements Topology {
 
     @Override
     public OptionalLong confirmedAt(Server server) {
-        return OptionalLong.of(System.nanoTime() - ageOfQuorumFor(server));
+        return OptionalLong.of(lastNamed(server, false));
+    }
+
+    @Override
+    public long seenDownAt(Server server) {
+        return lastNamed(server, true) - RELINK;
     }
 
     @Override
@@ -64,22 +72,20 @@ final class Sentinels implements Topology {
         voters.forEach(Voter::close);
     }
 
-    private long ageOfQuorumFor(Server server) {
-        long now = System.nanoTime();
-        return voters.stream()
-                .filter(voter -> server.equals(voter.vote))
-                .mapToLong(voter -> now - voter.votedAt)
-                .sorted()
-                .skip(quorum - 1L)
-                .findFirst()
-                .orElse(NEVER);
+    private long lastNamed(Server server, boolean asDown) {
+        return Informant.lastAgreed(
+                voters.stream().filter(voter -> server.equals(voter.vote) && (voter.unlinked || !asDown)), quorum);
+    }
+
+    private boolean isNamed(@Nullable Server server) {
+        return server != null && System.nanoTime() - lastNamed(server, false) <= FRESH;
     }
 
     private void recount() {
-        if (primary == null || ageOfQuorumFor(primary) > FRESH) {
+        if (!isNamed(primary)) {
             voters.stream()
                     .map(voter -> voter.vote)
-                    .filter(vote -> vote != null && ageOfQuorumFor(vote) <= FRESH)
+                    .filter(this::isNamed)
                     .findFirst()
                     .ifPresent(elected -> primary = elected);
         }
@@ -89,7 +95,7 @@ final class Sentinels implements Topology {
 
         private final RedisURI uri;
         private @Nullable Server vote;
-        private long votedAt;
+        private boolean unlinked;
 
         Voter(RedisURI uri) {
             super(connector, Server.of(uri));
@@ -104,21 +110,26 @@ final class Sentinels implements Topology {
         @Override
         CompletionStage<Runnable> beat(
                 StatefulRedisSentinelConnection<String, String> connection, long askedAt, boolean first) {
-            return connection.async().getMasterAddrByName(group).thenApply(address -> () -> {
-                if (address instanceof InetSocketAddress named) {
-                    vote = new Server(named.getHostString(), named.getPort());
-                    votedAt = askedAt;
-                    failure = null;
-                    recount();
-                } else {
-                    vote = null;
-                    failure = new StoreException(
-                            "Sentinel at " + server
-                                    + " knows no such primary. Check spring.data.redis.sentinel.master.",
-                            false,
-                            null);
-                }
-            });
+            return connection
+                    .async()
+                    .getMasterAddrByName(group)
+                    .thenCombine(unlessRefused(connection.async().master(group)), (address, state) -> () -> {
+                        if (address instanceof InetSocketAddress named) {
+                            vote = new Server(named.getHostString(), named.getPort());
+                            answeredAt = askedAt;
+                            unlinked = state != null
+                                    && state.getOrDefault("flags", "").contains("disconnected");
+                            failure = null;
+                            recount();
+                        } else {
+                            vote = null;
+                            failure = new StoreException(
+                                    "Sentinel at " + server
+                                            + " knows no such primary. Check spring.data.redis.sentinel.master.",
+                                    false,
+                                    null);
+                        }
+                    });
         }
     }
 }

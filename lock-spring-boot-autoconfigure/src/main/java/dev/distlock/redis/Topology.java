@@ -18,7 +18,8 @@ interface Topology {
 
     static Topology of(RedisAddress address, Connector connector) {
         return switch (address.kind) {
-            case STANDALONE -> new Standalone(Server.of(address.uris.get(0)));
+            case STANDALONE ->
+                new Addresses(address.uris.stream().map(Server::of).toList());
             case SENTINEL -> new Sentinels(connector, address.uris.get(0));
             case CLUSTER ->
                 new Cluster(connector, address.uris.stream().map(Server::of).toList());
@@ -36,6 +37,11 @@ interface Topology {
         return OptionalLong.empty();
     }
 
+    /** A time at which others, too, could not connect to the server. */
+    default long seenDownAt(Server server) {
+        return System.nanoTime() - NEVER;
+    }
+
     default StoreException problem() {
         return new StoreException("no primary is known. Check the Redis deployment.", true, null);
     }
@@ -49,16 +55,6 @@ interface Topology {
 
     default void close() {}
 
-    /** One address, whatever is behind it. */
-    record Standalone(Server server) implements Topology {
-        @Override
-        public Server primaryOf(int slot) {
-            return server;
-        }
-
-        @Override
-        public Set<Server> primaries() {
-            return Set.of(server);
-        }
-    }
+    /** The server could not be reached, or is a replica. */
+    default void onUnusable(Server server) {}
 }

@@ -87,4 +87,16 @@ class ClusterFaultsTest {
         lock.close();
         assertThat(waiting).succeedsWithin(ofSeconds(5)).matches(next -> next.fencingToken() > lock.fencingToken());
     }
+
+    @Test
+    void primaryIsNotTrustedOnItsOwnWord() {
+        LockHandle lock = holder.acquire(LockRequest.of("{a}").leaseTime(ofSeconds(60)));
+        RedisServer primary = redis.primaryOf("{a}");
+        // It then goes on believing that all is well for longer than this test lasts.
+        primary.commands().configSet("cluster-node-timeout", "60000");
+
+        redis.servers().stream().filter(server -> !server.equals(primary)).forEach(RedisServer::pause);
+
+        assertThat(Fleet.lossOf(lock)).succeedsWithin(Fleet.GRACE.plusSeconds(1));
+    }
 }

@@ -13,6 +13,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.distlock.LockBusyException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.LockUnavailableException;
@@ -244,5 +245,34 @@ class OutageFaultsTest {
         await().atMost(ofSeconds(2))
                 .ignoreException(LockUnavailableException.class)
                 .until(() -> isFree(client, "a"));
+    }
+
+    @Test
+    void graceLengthensAWaitByNoMoreThanItself() {
+        var unused = fleet.client(redis.port(), DEFAULTS).acquire("a");
+        LockEngine client = fleet.client(redis.port(), DEFAULTS);
+        long start = System.nanoTime();
+        CompletableFuture<LockHandle> waiting =
+                client.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(4)));
+        await().until(() -> since(start).toMillis() > 3000);
+
+        redis.restart();
+
+        assertThatThrownBy(waiting::join).hasCauseInstanceOf(LockBusyException.class);
+        assertThat(since(start)).isLessThan(GRACE.plusSeconds(4 + 2));
+    }
+
+    @Test
+    void serverThatTakesOverAnAddressWaitsOutTheGraceHoweverLongItHasBeenUp() {
+        RedisServer other = fleet.own(RedisServer.start());
+        LockHandle lock = fleet.client(redis.port(), DEFAULTS).acquire("a");
+        LockEngine rival = fleet.client(relay.port(), DEFAULTS);
+        await().until(() -> Long.parseLong(other.info("uptime_in_seconds")) > GRACE.toSeconds() + 1);
+        CompletableFuture<Long> told = lossOf(lock);
+
+        redis.pause();
+        relay.redirect(other.port());
+
+        rival.execute("a", successor -> assertThat(told).isDone());
     }
 }

@@ -115,4 +115,13 @@ class ReplicaFaultsTest {
                 .filteredOn(one -> one.handle((lock, busy) -> lock != null).join())
                 .hasSize(1);
     }
+
+    @Test
+    void primaryIsFoundAnywhereInAFixedList() {
+        RedisAddress address = Fleet.addressOf(
+                List.of("spring.data.redis.masterreplica.nodes=" + replica.address() + "," + primary.address()));
+
+        assertThat(fleet.client(new RedisLockStore(address, Fleet.NO_GRACE)).execute("a", LockHandle::isHeld))
+                .isTrue();
+    }
 }

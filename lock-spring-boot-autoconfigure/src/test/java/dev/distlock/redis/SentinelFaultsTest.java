@@ -16,10 +16,19 @@ import dev.distlock.LockUnavailableException;
 import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
 import dev.distlock.harness.RedisServer;
+import dev.distlock.harness.Relay;
 import dev.distlock.harness.SentinelGroup;
+import io.lettuce.core.internal.HostAndPort;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.MappingSocketAddressResolver;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class SentinelFaultsTest {
 
@@ -71,5 +80,28 @@ class SentinelFaultsTest {
         assertThatThrownBy(() -> rival.acquire(once("b")))
                 .isInstanceOf(LockUnavailableException.class)
                 .hasMessageContaining("Sentinels");
+    }
+
+    @Test
+    void portThatIsClosedToOneClientAloneProvesNothing() {
+        RedisServer primary = redis.primary();
+        Relay tunnel = fleet.own(Relay.to(primary.port()));
+        ClientResources resources = ClientResources.builder()
+                .socketAddressResolver(MappingSocketAddressResolver.create((UnaryOperator<HostAndPort>)
+                        to -> to.getPort() == primary.port() ? HostAndPort.of("127.0.0.1", tunnel.port()) : to))
+                .build();
+        fleet.own(resources::shutdown);
+        var sentinels = new RedisSentinelConfiguration(
+                SentinelGroup.NAME,
+                redis.sentinels().stream().map(RedisServer::address).collect(Collectors.toSet()));
+        var factory = new LettuceConnectionFactory(
+                sentinels,
+                LettuceClientConfiguration.builder().clientResources(resources).build());
+        LockHandle lock = fleet.client(new RedisLockStore(RedisAddress.of(factory), DEFAULTS))
+                .acquire("a");
+
+        tunnel.close();
+
+        assertThat(lossOf(lock)).succeedsWithin(GRACE.plusSeconds(1));
     }
 }

@@ -31,7 +31,6 @@ public final class Relay implements AutoCloseable {
     /** Linux ends a sleep about this much late. */
     private static final long TIMER_SLACK = 50_000;
 
-    private final InetSocketAddress target;
     private final Selector selector = Selector.open();
     private final ServerSocketChannel listener = listen();
     private final int port = listener.socket().getLocalPort();
@@ -39,6 +38,7 @@ public final class Relay implements AutoCloseable {
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final List<Link> links = new ArrayList<>();
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(64 * 1024);
+    private InetSocketAddress target;
     private long oneWayNanos;
     private boolean silent;
     private boolean droppingReplies;
@@ -89,6 +89,14 @@ public final class Relay implements AutoCloseable {
     /** Holds back what is sent on the existing connections, until {@link #heal()} delivers it. New ones work. */
     public void stall() {
         apply(() -> links.forEach(link -> link.setStalled(true)));
+    }
+
+    /** Resets the existing connections, and leads new ones to another port. */
+    public void redirect(int targetPort) {
+        apply(() -> {
+            target = new InetSocketAddress(HOST, targetPort);
+            resetLinks();
+        });
     }
 
     /** Resets the existing connections. New ones work. */
