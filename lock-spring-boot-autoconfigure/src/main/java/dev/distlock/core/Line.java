@@ -210,7 +210,8 @@ final class Line {
         if (!waiter.overdue && (left <= 0 || lines.isStopping())) {
             String holder = knownHolder();
             if (holder != null && asking() == 0) {
-                turnAway(waiter, holder);
+                remove(waiter);
+                waiter.failBusy(holder, lines.owner);
                 return;
             }
             // Only an answer from the store tells a busy lock from an outage.
@@ -250,18 +251,9 @@ final class Line {
         // Answers can come out of order, so each request that is out may still be a grant for one of the first.
         for (Waiter waiter : waiters.stream().skip(asking()).toList()) {
             if (waiter.overdue) {
-                turnAway(waiter, holder);
+                remove(waiter);
+                waiter.failBusy(holder, lines.owner);
             }
-        }
-    }
-
-    /** Busy says that the wait time is over, and runs the caller's fallback. A shutdown's cutting it short is not that. */
-    private void turnAway(Waiter waiter, String holder) {
-        remove(waiter);
-        if (waiter.patience.deadline() - System.nanoTime() > 0) {
-            waiter.failUnavailable(StoreException.shuttingDown());
-        } else {
-            waiter.failBusy(holder, lines.owner);
         }
     }
 
