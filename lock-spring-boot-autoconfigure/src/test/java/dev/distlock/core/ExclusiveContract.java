@@ -234,6 +234,18 @@ public interface ExclusiveContract extends Contract {
     }
 
     @Test
+    default void waitThatAShutdownCutsShortIsUnavailableAndNotBusy() {
+        LockEngine stopping = client();
+        try (LockHandle taken = client().acquire(name())) {
+            stopping.stopWaiting();
+
+            assertThatThrownBy(() -> stopping.acquire(LockRequest.of(name()).waitTime(ofSeconds(100))))
+                    .isInstanceOf(LockUnavailableException.class);
+            assertThat(isFree(stopping, name())).isFalse();
+        }
+    }
+
+    @Test
     default void handleThatOutlivesShutdownIsToldAndItsLockIsNotGivenAway() {
         LockEngine closing = client();
         LockEngine rival = client();
