@@ -13,6 +13,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.distlock.LockBusyException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.LockUnavailableException;
@@ -23,7 +24,6 @@ import dev.distlock.harness.Relay;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
 import java.nio.file.Path;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -215,19 +215,11 @@ class OutageFaultsTest {
 
     @Test
     void serverThatIsLoadingIsReportedAndWaitedFor(@TempDir Path data) {
-        String[] slowToLoad = {
-            "--dir", data.toString(), "--key-load-delay", "10000", "--loading-process-events-interval-bytes", "1024"
-        };
+        String[] slowToLoad = {"--dir", data.toString(), "--key-load-delay", "10000", "--rdbcompression", "no"};
         redis.restart(slowToLoad);
-        IntStream.range(0, 400)
-                .forEach(i -> redis.commands()
-                        .set(
-                                "k" + i,
-                                new Random(i)
-                                        .longs(60)
-                                        .mapToObj(Long::toHexString)
-                                        .toList()
-                                        .toString()));
+        // Large values, because a loading server answers only once in each 2 MB, and Redis 6.2 cannot be told
+        // otherwise.
+        IntStream.range(0, 400).forEach(i -> redis.commands().setrange("k" + i, 256 * 1024, "end"));
         redis.commands().save();
         LockEngine client = fleet.client(redis.port());
         redis.kill();
@@ -253,5 +245,34 @@ class OutageFaultsTest {
         await().atMost(ofSeconds(2))
                 .ignoreException(LockUnavailableException.class)
                 .until(() -> isFree(client, "a"));
+    }
+
+    @Test
+    void graceLengthensAWaitByNoMoreThanItself() {
+        var unused = fleet.client(redis.port(), DEFAULTS).acquire("a");
+        LockEngine client = fleet.client(redis.port(), DEFAULTS);
+        long start = System.nanoTime();
+        CompletableFuture<LockHandle> waiting =
+                client.acquireAsync(LockRequest.of("a").waitTime(ofSeconds(4)));
+        await().until(() -> since(start).toMillis() > 3000);
+
+        redis.restart();
+
+        assertThatThrownBy(waiting::join).hasCauseInstanceOf(LockBusyException.class);
+        assertThat(since(start)).isLessThan(GRACE.plusSeconds(4 + 2));
+    }
+
+    @Test
+    void serverThatTakesOverAnAddressWaitsOutTheGraceHoweverLongItHasBeenUp() {
+        RedisServer other = fleet.own(RedisServer.start());
+        LockHandle lock = fleet.client(redis.port(), DEFAULTS).acquire("a");
+        LockEngine rival = fleet.client(relay.port(), DEFAULTS);
+        await().until(() -> Long.parseLong(other.info("uptime_in_seconds")) > GRACE.toSeconds() + 1);
+        CompletableFuture<Long> told = lossOf(lock);
+
+        redis.pause();
+        relay.redirect(other.port());
+
+        rival.execute("a", successor -> assertThat(told).isDone());
     }
 }
