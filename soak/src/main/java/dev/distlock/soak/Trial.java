@@ -18,9 +18,6 @@ import java.util.stream.Stream;
 /** The soak of one topology, from the start of its servers to their end. */
 final class Trial {
 
-    /** Servers take longer to recover than clients, and the two series should end together. */
-    private static final double SERVERS_SHARE = 0.42;
-
     private final Topology topology;
     private final Options options;
     private final Path directory;
@@ -51,12 +48,12 @@ final class Trial {
     /** Faults of the clients fall among those of the servers, and in their recovery. */
     private List<String> strike(Site site, Fleet fleet, Leftovers leftovers) {
         int count = options.faultsForEachTopology();
-        int onServers = (int) Math.ceil(count * SERVERS_SHARE);
+        int onServers = (int) Math.ceil(count * topology.tempo().serversShare());
         var servers = begin(site.faults(), onServers, () -> {
             site.redis().awaitHealthy();
             leftovers.findKeysWithoutTtl();
         });
-        var clients = begin(new ClientFaults(fleet).all(), count - onServers, () -> {});
+        var clients = begin(new ClientFaults(fleet).on(topology), count - onServers, () -> {});
         return servers.thenCombine(clients, Trial::both).join();
     }
 

@@ -33,6 +33,7 @@ public final class ClientApplication {
     private final Network network;
     private final Journal journal;
     private final Workload workload;
+    private final Random random;
 
     private ClientApplication(ConfigurableApplicationContext context) {
         this.context = context;
@@ -41,6 +42,7 @@ public final class ClientApplication {
         this.network = context.getBean(Network.class);
         this.journal = new Journal(Path.of(setup.journal()));
         this.workload = new Workload(engine, journal);
+        this.random = new Random(setup.seed());
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -49,8 +51,10 @@ public final class ClientApplication {
             LogFactory.getLog(ClientApplication.class).error(thread.getName() + " failed.", failure);
             Runtime.getRuntime().halt(1);
         });
+        Network network = new Network();
         ClientApplication application = new ClientApplication(new SpringApplicationBuilder(Wiring.class)
                 .bannerMode(Banner.Mode.OFF)
+                .initializers(new Detours(network), context -> context.getBeanFactory().registerSingleton("network", network))
                 .run(args));
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String order; (order = orders.readLine()) != null; ) {
@@ -60,9 +64,11 @@ public final class ClientApplication {
 
     private boolean follow(Order order) throws InterruptedException {
         switch (order) {
-            case WORK -> workload.start(Habit.all(setup.longLease()), new Random(setup.seed()));
+            case WORK -> work();
             case CUT -> network.onAll(Relay::cut);
             case SILENCE -> network.setSilent(true);
+            case SILENCE_A_MINORITY -> network.silenceSome(false, random);
+            case SILENCE_A_MAJORITY -> network.silenceSome(true, random);
             case STALL -> network.onAll(Relay::stall);
             case HEAL -> network.setSilent(false);
             case BLACKHOLE -> network.onAll(Relay::blackhole);
@@ -80,14 +86,14 @@ public final class ClientApplication {
         return true;
     }
 
+    private void work() {
+        boolean redlock = context.getEnvironment().containsProperty(Detours.NODES);
+        workload.start(redlock ? Habit.ofEveryBackend(setup.longLease()) : Habit.all(setup.longLease()), random);
+    }
+
     @Configuration(proxyBeanMethods = false)
     @EnableAutoConfiguration
     static class Wiring {
-
-        @Bean
-        Network network() {
-            return new Network();
-        }
 
         @Bean
         @ConditionalOnBooleanProperty("soak.relayed")

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * How some threads of each client use locks. They work in bursts on the beat of the common clock, so that they collide,
@@ -25,18 +26,20 @@ public record Habit(
 
     /** Every kind of lock: briefly, for volume, and for long enough to span a fault. */
     static List<Habit> all(Duration longLease) {
+        Stream<Habit> fairOrCounted = Stream.of(
+                brief(2, 1, 90, ZERO, random -> one("fair", 1, random).fair()),
+                brief(2, 1, 130, ofMillis(3), random -> one("permits", 1, random).permits(2)),
+                lasting(2, longLease, random -> one("long-permits", 1, random).permits(2)));
+        return Stream.concat(ofEveryBackend(longLease).stream(), fairOrCounted).toList();
+    }
+
+    /** Without the kinds that Redlock refuses. */
+    static List<Habit> ofEveryBackend(Duration longLease) {
         return List.of(
                 brief(4, 60, 100, ZERO, random -> one("hot", 1, random)),
                 brief(1, 3, 70, ZERO, random -> one("spread", 32, random).waitTime(ZERO)),
                 brief(1, 1, 70, ZERO, Habit::several),
-                brief(2, 1, 90, ZERO, random -> one("fair", 1, random).fair()),
                 brief(2, 1, 110, ofMillis(3), random -> readOrWrite(one("shared", 1, random), random)),
-                brief(
-                        2,
-                        1,
-                        130,
-                        ofMillis(3),
-                        random -> one("permits", 1, random).permits(2)),
                 brief(
                         1,
                         1,
@@ -47,8 +50,7 @@ public record Habit(
                                 .maxHoldTime(ofMillis(250))),
                 brief(1, 1, 50, ofSeconds(4), random -> one("renewed", 2, random)),
                 lasting(3, longLease, Habit::longLock),
-                lasting(1, longLease, random -> readOrWrite(one("long-shared", 1, random), random)),
-                lasting(2, longLease, random -> one("long-permits", 1, random).permits(2)));
+                lasting(1, longLease, random -> readOrWrite(one("long-shared", 1, random), random)));
     }
 
     /** One of the exclusive locks that somebody nearly always holds, with a long lease, while others wait. */

@@ -5,6 +5,8 @@ public enum Order {
     WORK,
     CUT,
     SILENCE,
+    SILENCE_A_MINORITY,
+    SILENCE_A_MAJORITY,
     STALL,
     HEAL,
     BLACKHOLE,

@@ -24,8 +24,7 @@ public record Barrage(Topology topology, List<Fault> faults, Runnable recover, D
                 Collections.shuffle(deck, dice.random());
             }
             Fault fault = deck.remove(0);
-            // Mostly long enough for locks to be granted again, but some faults land in the last one's grace.
-            dice.sleep(1500, 5500);
+            dice.sleep(topology.tempo().leastGapMillis(), topology.tempo().mostGapMillis());
             // On the clock of the history, and on that of the clients' logs.
             System.err.printf(
                     "%s %tT.%<tL %s: %s%n",

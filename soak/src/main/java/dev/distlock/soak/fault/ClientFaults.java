@@ -3,12 +3,22 @@ package dev.distlock.soak.fault;
 import dev.distlock.soak.client.Client;
 import dev.distlock.soak.client.Fleet;
 import dev.distlock.soak.client.Order;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What can happen to one client and its connections, for less or more than a short lease and the restart grace. */
 public record ClientFaults(Fleet fleet) {
 
-    public List<Fault> all() {
+    public List<Fault> on(Topology topology) {
+        List<Fault> faults = new ArrayList<>(anywhere());
+        if (topology == Topology.REDLOCK) {
+            faults.add(network("client cut off from a minority", Order.SILENCE_A_MINORITY, Order.HEAL));
+            faults.add(network("client left with a minority", Order.SILENCE_A_MAJORITY, Order.HEAL));
+        }
+        return faults;
+    }
+
+    private List<Fault> anywhere() {
         return List.of(
                 new Fault(
                         "connections cut",

@@ -1,6 +1,7 @@
 package dev.distlock.soak.fault;
 
 import dev.distlock.soak.client.Habit;
+import java.util.List;
 import java.util.Random;
 
 /** The seeded choices of one series of faults. */
@@ -9,6 +10,10 @@ public record Dice(Random random, String keyPrefix) {
     /** The key of a lock that is nearly always held, so that a fault of its server matters. */
     String heldKey() {
         return keyPrefix + Habit.longLock(random).getNames().get(0);
+    }
+
+    <T> List<T> some(int count, List<T> all) {
+        return random.ints(0, all.size()).distinct().limit(count).mapToObj(all::get).toList();
     }
 
     void sleep(int leastMillis, int mostMillis) {

@@ -1,5 +1,6 @@
 package dev.distlock.soak.fault;
 
+import dev.distlock.harness.IndependentServers;
 import dev.distlock.harness.RedisCluster;
 import dev.distlock.harness.SentinelGroup;
 import dev.distlock.harness.SingleServer;
@@ -9,14 +10,24 @@ import java.util.List;
 public enum Topology {
     STANDALONE,
     SENTINEL,
-    CLUSTER;
+    CLUSTER,
+    REDLOCK;
 
     public Site start() {
         return switch (this) {
             case STANDALONE -> Site.of(SingleServer.start());
             case SENTINEL -> sentinel(SentinelGroup.start(1));
             case CLUSTER -> cluster(RedisCluster.start(true));
+            case REDLOCK -> redlock(IndependentServers.start());
         };
+    }
+
+    public Tempo tempo() {
+        return this == REDLOCK ? Tempo.OF_A_MAJORITY : Tempo.OF_A_PRIMARY;
+    }
+
+    private static Site redlock(IndependentServers nodes) {
+        return new Site(nodes, new MajorityFaults(nodes.servers()).all());
     }
 
     private static Site sentinel(SentinelGroup group) {
