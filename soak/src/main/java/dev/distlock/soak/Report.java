@@ -1,8 +1,10 @@
 package dev.distlock.soak;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.distlock.soak.history.Absence;
 import dev.distlock.soak.history.Checker;
 import dev.distlock.soak.history.History;
 import dev.distlock.soak.history.Hold;
@@ -30,6 +32,8 @@ final class Report {
         faults += tally("faults", outcome.faults().stream());
         grants += tally("grants", history.holds().stream().map(Report::family));
         losses += tally("losses", history.holds().stream().filter(Hold::wasLost).map(Report::family));
+        // Many short ones mean an overloaded machine, on which promise 3 was checked less strictly.
+        tally("absences that excuse lateness", history.absences().stream().map(Report::length));
         violations += tally("violations", found.stream().map(violation -> "of promise " + violation.promise()));
         found.stream().collect(groupingBy(Violation::promise)).values().stream()
                 .flatMap(same -> same.stream().limit(EXAMPLES))
@@ -55,6 +59,13 @@ final class Report {
         System.out.println("  " + total + " " + title);
         counts.forEach((kind, count) -> System.out.printf("  %10d %s%n", count, kind));
         return total;
+    }
+
+    private static String length(Absence absence) {
+        if (absence.until() == Hold.NEVER) {
+            return "for good";
+        }
+        return absence.until() - absence.from() < SECONDS.toNanos(1) ? "under a second" : "of a second or more";
     }
 
     private static String family(Hold hold) {

@@ -1,6 +1,7 @@
 package dev.distlock.soak.client;
 
 import dev.distlock.harness.ChildJvm;
+import dev.distlock.soak.history.Absence;
 import dev.distlock.soak.history.Hold;
 import dev.distlock.soak.history.Journal;
 import java.io.IOException;
@@ -39,6 +40,10 @@ public final class Client implements AutoCloseable {
 
     List<Hold> holds() {
         return new Journal(Path.of(setup.journal())).holdsOf(name);
+    }
+
+    List<Absence> stalls() {
+        return Stalls.of(name, jvm.output());
     }
 
     /** Kills it, and keeps what it printed beside its journal. */

@@ -54,7 +54,9 @@ public final class ClientApplication {
         Network network = new Network();
         ClientApplication application = new ClientApplication(new SpringApplicationBuilder(Wiring.class)
                 .bannerMode(Banner.Mode.OFF)
-                .initializers(new Detours(network), context -> context.getBeanFactory().registerSingleton("network", network))
+                .initializers(
+                        new Detours(network),
+                        context -> context.getBeanFactory().registerSingleton("network", network))
                 .run(args));
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String order; (order = orders.readLine()) != null; ) {
@@ -87,6 +89,7 @@ public final class ClientApplication {
     }
 
     private void work() {
+        Stalls.watch();
         boolean redlock = context.getEnvironment().containsProperty(Detours.NODES);
         workload.start(redlock ? Habit.ofEveryBackend(setup.longLease()) : Habit.all(setup.longLease()), random);
     }

@@ -19,7 +19,9 @@ record Detours(Network network) implements ApplicationContextInitializer<Configu
         String[] nodes = environment.getProperty(NODES, String[].class);
         if (nodes != null && environment.getRequiredProperty("soak.relayed", Boolean.class)) {
             List<String> relays = Stream.of(nodes).map(network::detour).toList();
-            environment.getPropertySources().addFirst(new MapPropertySource("detours", Map.of(NODES, String.join(",", relays))));
+            environment
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource("detours", Map.of(NODES, String.join(",", relays))));
         }
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** The clients of one deployment, living and dead, and when each was away. One thread at a time may use it. */
 public final class Fleet implements AutoCloseable {
@@ -72,8 +73,11 @@ public final class Fleet implements AutoCloseable {
     }
 
     public History history(List<String> leftovers) {
+        Stream<Absence> stalls = all.stream().flatMap(client -> client.stalls().stream());
         return new History(
-                all.stream().flatMap(client -> client.holds().stream()).toList(), absences, leftovers);
+                all.stream().flatMap(client -> client.holds().stream()).toList(),
+                Stream.concat(absences.stream(), stalls).toList(),
+                leftovers);
     }
 
     @Override

@@ -28,7 +28,12 @@ public record Habit(
     static List<Habit> all(Duration longLease) {
         Stream<Habit> fairOrCounted = Stream.of(
                 brief(2, 1, 90, ZERO, random -> one("fair", 1, random).fair()),
-                brief(2, 1, 130, ofMillis(3), random -> one("permits", 1, random).permits(2)),
+                brief(
+                        2,
+                        1,
+                        130,
+                        ofMillis(3),
+                        random -> one("permits", 1, random).permits(2)),
                 lasting(2, longLease, random -> one("long-permits", 1, random).permits(2)));
         return Stream.concat(ofEveryBackend(longLease).stream(), fairOrCounted).toList();
     }

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Random;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Consumer;
 
 /** Puts a relay before every server that a client dials, those that it discovers too. Any thread may use it. */

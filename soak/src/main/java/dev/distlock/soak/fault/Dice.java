@@ -13,7 +13,11 @@ public record Dice(Random random, String keyPrefix) {
     }
 
     <T> List<T> some(int count, List<T> all) {
-        return random.ints(0, all.size()).distinct().limit(count).mapToObj(all::get).toList();
+        return random.ints(0, all.size())
+                .distinct()
+                .limit(count)
+                .mapToObj(all::get)
+                .toList();
     }
 
     void sleep(int leastMillis, int mostMillis) {

@@ -2,7 +2,7 @@ package dev.distlock.soak.history;
 
 import java.util.concurrent.TimeUnit;
 
-/** A time in which a client could be told nothing. One that was killed is away until {@link Hold#NEVER}. */
+/** A time in which a client could be told nothing: it was paused, or it stalled. One that was killed is away until {@link Hold#NEVER}. */
 public record Absence(String client, long from, long until) {
 
     /** How soon after it resumes a holder must have been told. */
