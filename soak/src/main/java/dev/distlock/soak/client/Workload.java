@@ -3,6 +3,7 @@ package dev.distlock.soak.client;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.distlock.LockBusyException;
+import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.LockUnavailableException;
@@ -62,7 +63,8 @@ final class Workload {
         Holder holder;
         try {
             holder = new Holder(locks.acquire(request), request, askedAt, journal);
-        } catch (LockBusyException | LockUnavailableException refused) {
+        } catch (LockBusyException | LockUnavailableException | LockLostException refused) {
+            // A call for several names can lose one while it waits for the next, and then holds none.
             return false;
         }
         holder.hold(random.nextLong(habit.longestHold().toNanos() + 1), random.nextBoolean(), () -> stopping);
