@@ -1,10 +1,12 @@
 package dev.distlock.bench;
 
 import dev.distlock.bench.client.Deployment;
+import dev.distlock.harness.IndependentServers;
 import dev.distlock.harness.RedisCluster;
 import dev.distlock.harness.RedisDeployment;
 import dev.distlock.harness.RedisServer;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The running servers of one deployment, metered as a whole. */
 record Servers(List<RedisServer> all) implements AutoCloseable {
@@ -15,6 +17,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
                     case STANDALONE -> List.of(RedisServer.start());
                     case REPLICATED -> primaryAndReplica();
                     case CLUSTER -> RedisCluster.start(false).servers();
+                    case REDLOCK -> IndependentServers.start().servers();
                 });
     }
 
@@ -27,13 +30,15 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
     }
 
     double cpuSeconds() {
-        return all.stream().mapToDouble(RedisServer::cpuSeconds).sum();
+        return all.stream()
+                .filter(RedisServer::isUp)
+                .mapToDouble(RedisServer::cpuSeconds)
+                .sum();
     }
 
     /** How often clients have sent {@code WAIT}. */
     long waits() {
-        return all.stream()
-                .flatMap(server -> server.commands().info("commandstats").lines())
+        return info("commandstats")
                 .filter(line -> line.startsWith("cmdstat_wait:calls="))
                 .mapToLong(line -> Long.parseLong(line.substring(line.indexOf('=') + 1, line.indexOf(','))))
                 .sum();
@@ -42,6 +47,12 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
     @Override
     public void close() {
         all.forEach(RedisServer::close);
+    }
+
+    private Stream<String> info(String section) {
+        return all.stream()
+                .filter(RedisServer::isUp)
+                .flatMap(server -> server.commands().info(section).lines());
     }
 
     private static List<RedisServer> primaryAndReplica() {

@@ -2,6 +2,7 @@ package dev.distlock.bench.client;
 
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
+import java.util.List;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -12,7 +13,7 @@ public final class DistlockClient implements Client {
     private final LockTemplate locks;
 
     public DistlockClient(Endpoint endpoint) {
-        locks = application(property(endpoint)).run().getBean(LockTemplate.class);
+        locks = application(properties(endpoint).toArray(String[]::new)).run().getBean(LockTemplate.class);
     }
 
     public static SpringApplicationBuilder application(String... properties) {
@@ -29,10 +30,14 @@ public final class DistlockClient implements Client {
         });
     }
 
-    private static String property(Endpoint endpoint) {
+    private static List<String> properties(Endpoint endpoint) {
         return switch (endpoint.deployment()) {
-            case STANDALONE, REPLICATED -> "spring.data.redis.url=" + endpoint.url();
-            case CLUSTER -> "spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses());
+            case STANDALONE, REPLICATED -> List.of("spring.data.redis.url=" + endpoint.url());
+            case CLUSTER -> List.of("spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses()));
+            case REDLOCK ->
+                List.of(
+                        "distributed-lock.backend=redlock",
+                        "distributed-lock.redlock.nodes=" + String.join(",", endpoint.urls()));
         };
     }
 
