@@ -46,6 +46,7 @@ public final class HeldLocks implements Callable<Integer> {
             LockTemplate locks = DistlockClient.application(
                             "spring.data.redis.url=" + redis.url(),
                             "distributed-lock.lease-time=" + lease,
+                            "logging.level.dev.distlock=error",
                             "distributed-lock.restart-grace=" + (smoke.on ? "0s" : "3s"))
                     // The locks end with their server. Releasing each would only add to the wait.
                     .registerShutdownHook(false)
