@@ -22,6 +22,7 @@ final class Linkage {
 
     /** An application need not have these, and the library's code for them then never runs. */
     private static final List<String> OPTIONAL = List.of(
+            "io/micrometer/context/",
             "jakarta/servlet/",
             "kotlin",
             "org/junit/",

@@ -10,6 +10,18 @@ enum Style {
             instance.stock().change(new Stock.Item(sku), work);
         }
     },
+    FUTURE {
+        @Override
+        void run(Instance instance, String sku, Runnable work) {
+            instance.stock().changeLater(sku, work).join();
+        }
+    },
+    MONO {
+        @Override
+        void run(Instance instance, String sku, Runnable work) {
+            instance.stock().changeOnSubscription(sku, work).block();
+        }
+    },
     TEMPLATE {
         @Override
         void run(Instance instance, String sku, Runnable work) {
