@@ -64,7 +64,9 @@ interface ResultKind {
         return Future.class.isAssignableFrom(type)
                 || CompletionStage.class.isAssignableFrom(type)
                 || Flow.Publisher.class.isAssignableFrom(type)
-                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
+                // The JDK has no other such type, and the registry loads hundreds of classes when it is first used.
+                || (type.getClassLoader() != null
+                        && ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null);
     }
 
     private static void require(String className, String library) {
