@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * lock that is given up inside a transaction stays held until that transaction has ended.
  *
  * <p>Every method that waits throws {@link LockUnavailableException} if Redis does not answer, and
- * {@link LockInterruptedException} if the thread is interrupted.
+ * {@link LockInterruptedException} if the thread is interrupted. A call for several names throws
+ * {@link LockLostException} if it loses one while it waits for another.
  */
 public interface LockTemplate {
 

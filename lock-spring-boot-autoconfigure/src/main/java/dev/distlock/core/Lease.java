@@ -131,6 +131,10 @@ final class Lease {
             line.post(() -> {
                 if (!ended) {
                     end();
+                    // Its holder may never release it. By then it has run out in the store.
+                    timer = line.lines.timers.after(
+                            Math.max(line.terms.lease(), lingerUntil - System.nanoTime()),
+                            () -> line.lines.store.forget(claim));
                     log.warn(cause.of(name()).getMessage());
                     if (hold != null) {
                         hold.onLost();

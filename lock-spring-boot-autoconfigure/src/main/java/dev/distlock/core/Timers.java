@@ -28,7 +28,7 @@ public final class Timers {
         }
     }
 
-    static void cancel(@Nullable Timeout timer) {
+    public static void cancel(@Nullable Timeout timer) {
         if (timer != null) {
             timer.cancel();
         }

@@ -42,7 +42,8 @@ final class Failures {
     static StoreException refused(Server server, String error) {
         String cure = switch (codeOf(error)) {
             case "OOM" -> "Free some memory or raise maxmemory.";
-            case "NOAUTH", "WRONGPASS" -> "Check spring.data.redis.username and password.";
+            case "NOAUTH", "WRONGPASS" ->
+                "Check the username and password, in spring.data.redis.* or the URL under distributed-lock.";
             case "NOPERM", "", "CROSSSLOT" -> "Check the server's settings and the user's ACL.";
             default -> null;
         };

@@ -56,10 +56,13 @@ public final class RedisAddress {
             throw new IllegalArgumentException("A # or ? in a password ends the URL's host early.");
         }
         // The JDK does not split the port from a host name that it finds irregular, such as one with an underscore.
-        if (uri.getHost() != null && uri.getHost().matches("[^:]+:\\d+")) {
+        if (uri.getHost() != null && uri.getHost().matches("[^:@]+:\\d+")) {
             Server server = Server.parse(uri.getHost());
             uri.setHost(server.host());
             uri.setPort(server.port());
+        }
+        if (uri.getHost() != null && uri.getHost().matches("(?!\\[).*[:@].*")) {
+            throw new IllegalArgumentException("What stands in the place of the host may be a password.");
         }
         Kind kind = uri.getSentinels().isEmpty() ? Kind.STANDALONE : Kind.SENTINEL;
         return new RedisAddress(kind, List.of(uri), ClientOptions.create(), null);

@@ -8,6 +8,8 @@ import dev.distlock.core.Answer;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Mailbox;
+import dev.distlock.core.Timers;
+import io.netty.util.Timeout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,11 +22,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Bid {
 
-    /** After this many split votes, a caller that tries only once is told that the lock is busy. */
-    private static final int SPLITS_FOR_ONE_TRY = 4;
+    /** After this many split votes, someone is taken to have the lock. */
+    private static final int SPLITS_BEFORE_BUSY = 4;
 
     /** How long the news of a grant from too few nodes waits for the others. */
     private static final long MORE_NEWS = MILLISECONDS.toNanos(20);
+
+    /** A slow node may be the one that it needs, so after this many split votes a bid waits for them all. */
+    private static final int HASTY_SPLITS = 2;
+
+    /** Most holds end sooner than this, and need no more than their majority. */
+    private static final long MEND_AFTER = MILLISECONDS.toNanos(100);
 
     final Mailbox mailbox = new Mailbox();
 
@@ -35,6 +43,12 @@ final class Bid {
     private int attempt;
     private int splits;
     private int news;
+    private boolean released;
+
+    /** The last round that was won, which the holder's lease rests on. */
+    private @Nullable Round tenure;
+
+    private @Nullable Timeout mending;
 
     Bid(Quorum quorum, LockStore.Listener listener, Claim claim) {
         this.quorum = quorum;
@@ -46,20 +60,21 @@ final class Bid {
     void acquire(long lease, int newAttempt, CompletableFuture<Answer> outcome) {
         attempt = newAttempt;
         news = 0;
-        new Round(quorum, mailbox, true).ask(node -> stake(node).acquire(lease, attempt), round -> {
-            if (round.isWon()) {
-                fence(round, lease, outcome);
-            } else {
-                concede(round, outcome);
-            }
-        });
+        new Round(quorum, mailbox, splits < HASTY_SPLITS)
+                .ask(node -> stake(node).acquire(lease, attempt), round -> {
+                    if (round.isWon()) {
+                        fence(round, lease, outcome);
+                    } else {
+                        concede(round, outcome);
+                    }
+                });
     }
 
     void renew(Claim current, long lease, long token, boolean retake, CompletableFuture<Answer> outcome) {
         new Round(quorum, mailbox, false).ask(node -> stake(node).renew(current, lease, token, retake), round -> {
             if (round.isWon()) {
-                outcome.complete(grantOf(round, token));
-            } else if (round.answers(Answer.Busy.class).size() > stakes.length - quorum.majority) {
+                outcome.complete(restOn(round, lease, token));
+            } else if (round.answers(Answer.Busy.class).size() > stakes.length - quorum.majority || isDisowned(round)) {
                 outcome.complete(Answer.gone());
             } else {
                 outcome.completeExceptionally(round.problem());
@@ -69,6 +84,9 @@ final class Bid {
 
     /** Done once a majority has let go. A node that does not answer is tried again in the background. */
     void release(long lastToken, long linger, CompletableFuture<Boolean> outcome) {
+        released = true;
+        tenure = null;
+        Timers.cancel(mending);
         List<CompletableFuture<Boolean>> replies = new ArrayList<>(stakes.length);
         for (int node = 0; node < stakes.length; node++) {
             replies.add(end(node, lastToken, linger));
@@ -125,9 +143,9 @@ final class Bid {
                 .mapToLong(Answer.Granted::token)
                 .max()
                 .orElseThrow();
-        new Round(quorum, mailbox, true).ask(node -> stake(node).renew(claim, lease, token, false), round -> {
+        new Round(quorum, mailbox, false).ask(node -> stake(node).renew(claim, lease, token, false), round -> {
             if (round.isWon()) {
-                outcome.complete(grantOf(round, token));
+                outcome.complete(restOn(round, lease, token));
             } else {
                 withdraw();
                 outcome.completeExceptionally(round.problem());
@@ -135,7 +153,40 @@ final class Bid {
         });
     }
 
-    private Answer grantOf(Round round, long token) {
+    /** Whether the nodes that have lost the lock, with no restart to excuse it, leave its tenure without a majority. */
+    private boolean isDisowned(Round renewal) {
+        Round current = tenure;
+        if (current == null) {
+            return false;
+        }
+        boolean amended = false;
+        for (int node = 0; node < stakes.length; node++) {
+            if (renewal.replyOf(node) instanceof Answer.Busy gone
+                    && current.replyOf(node) instanceof Answer.Granted was
+                    && !was.tenure().hasEnded()) {
+                current.amend(node, gone);
+                amended = true;
+            }
+        }
+        return amended && !current.vouchesAt(System.nanoTime());
+    }
+
+    /** Spreads a lock to the nodes that lack it, so that it outlives the loss of any minority. */
+    private void mend(Round round, long lease, long token) {
+        for (int i = 0; i < stakes.length && round.equals(tenure); i++) {
+            int node = i;
+            if (!(round.replyOf(node) instanceof Answer.Granted) && quorum.twinOf(node) < 0) {
+                stake(node)
+                        .renew(claim, lease, token, true)
+                        .thenAcceptAsync(answer -> round.amend(node, answer), mailbox);
+            }
+        }
+    }
+
+    private Answer restOn(Round round, long lease, long token) {
+        Timers.cancel(mending);
+        tenure = released ? null : round;
+        mending = quorum.timers.after(MEND_AFTER, () -> mailbox.execute(() -> mend(round, lease, token)));
         long clearing = round.answers(Answer.Granted.class).stream()
                 .filter(Answer.Granted::spareTokens)
                 .count();
@@ -165,10 +216,10 @@ final class Bid {
         } else if (round.lacksQuorum() || busy.isEmpty()) {
             outcome.completeExceptionally(round.problem());
         } else {
-            // A split vote may have left nobody with the lock, so it is not yet an answer for a caller's only try.
+            // A split vote may have left nobody with the lock, so it is not yet an answer.
             long jitter = 1 + ThreadLocalRandom.current().nextLong(10L << Math.min(++splits, 5));
             outcome.complete(
-                    attempt == LockStore.ONCE && splits <= SPLITS_FOR_ONE_TRY
+                    splits <= SPLITS_BEFORE_BUSY
                             ? new Answer.NotYet(jitter)
                             : new Answer.Busy(busy.get(0).holder(), jitter, null));
         }

@@ -80,6 +80,11 @@ final class Round implements Tenure {
         return found;
     }
 
+    /** Changes what a node is taken to have said, for the tenure alone. */
+    void amend(int node, Answer answer) {
+        replies.set(node, answer);
+    }
+
     StoreException problem() {
         StoreException first = failures.isEmpty() ? null : failures.get(0);
         return new StoreException(

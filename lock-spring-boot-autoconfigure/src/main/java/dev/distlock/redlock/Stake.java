@@ -36,12 +36,12 @@ final class Stake {
 
     CompletableFuture<Answer> acquire(long lease, int attempt) {
         leaseMillis = lease;
-        return traced(node.store.acquire(claim, lease, attempt), attempt != LockStore.ONCE);
+        return traced(node.ask(() -> node.store.acquire(claim, lease, attempt)), attempt != LockStore.ONCE);
     }
 
     CompletableFuture<Answer> renew(Claim current, long lease, long token, boolean retake) {
         leaseMillis = Math.max(leaseMillis, lease);
-        CompletableFuture<Answer> reply = node.store.renew(on(current), lease, token, retake);
+        CompletableFuture<Answer> reply = node.ask(() -> node.store.renew(on(current), lease, token, retake));
         return retake ? traced(reply, false) : reply;
     }
 

@@ -17,6 +17,7 @@ class AddressTest {
     @Test
     void passwordThatWouldBeTakenForTheHostIsRefused() {
         assertThatIllegalArgumentException().isThrownBy(() -> RedisAddress.of("redis://:Secret#1@db:7000"));
+        assertThatIllegalArgumentException().isThrownBy(() -> RedisAddress.of("redis://:Secret-db:7000"));
         assertThatIllegalArgumentException().isThrownBy(() -> RedisAddress.of("redis://app:Secret?x@db:7000"));
     }
 

@@ -3,6 +3,7 @@ package dev.distlock.redlock;
 import static dev.distlock.core.Fleet.DEFAULTS;
 import static dev.distlock.core.Fleet.NO_GRACE;
 import static dev.distlock.core.Fleet.await;
+import static dev.distlock.core.Fleet.fork;
 import static dev.distlock.core.Fleet.inParallel;
 import static dev.distlock.core.Fleet.isFree;
 import static dev.distlock.core.Fleet.lossOf;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -147,6 +149,50 @@ class RedlockFaultsTest {
                 .isEmpty();
 
         assertThat(servers.get(4).commands().info("commandstats")).containsPattern("cmdstat_time:calls=[12]?\\d,");
+    }
+
+    @Test
+    void lockSpreadsToTheNodesThatLackIt() {
+        servers.subList(3, 5).forEach(server -> server.commands().set("lock:a", "someone else's"));
+        LockHandle lock =
+                client(DEFAULTS, 0, 1, 2, 3, 4).acquire(LockRequest.of("a").leaseTime(ofSeconds(3)));
+        servers.subList(3, 5).forEach(server -> server.commands().del("lock:a"));
+        await().until(() -> holders("a") == 5);
+
+        servers.subList(0, 2).forEach(RedisServer::kill);
+
+        await().during(ofSeconds(4)).atMost(ofSeconds(6)).until(lock::isHeld);
+    }
+
+    @Test
+    void holderWhoseBareMajorityLosesAKeyIsToldByItsNextRenewal() {
+        LockHandle lock = client(NO_GRACE, 0, 1, 2).acquire(LockRequest.of("a").leaseTime(ofSeconds(6)));
+
+        servers.get(0).commands().del("lock:a");
+
+        assertThat(lossOf(lock)).succeedsWithin(ofSeconds(4));
+    }
+
+    @Test
+    void slowNodeIsWaitedForWhenTheMajorityNeedsIt() {
+        Relay far = fleet.own(Relay.to(servers.get(2).port()));
+        LockEngine client = fleet.client(
+                store(NO_GRACE, List.of(servers.get(0).port(), servers.get(1).port(), far.port())));
+        far.delay(ofMillis(120));
+        servers.get(0).commands().set("lock:a", "someone else's");
+
+        assertThat(client.tryAcquire(LockRequest.of("a"))).isPresent();
+    }
+
+    @Test
+    void lockThatIsNeverReleasedIsForgotten() throws Exception {
+        RedlockStore store =
+                store(NO_GRACE, servers.stream().map(RedisServer::port).toList());
+        Lock lock = fleet.client(store).asLock(LockRequest.of("a").leaseTime(ofSeconds(1)));
+
+        assertThat(fork(lock::tryLock).get()).isTrue();
+
+        await().until(store::isIdle);
     }
 
     private static int portOfAStoppedServer() {
