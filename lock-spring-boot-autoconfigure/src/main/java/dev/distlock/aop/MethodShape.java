@@ -19,6 +19,10 @@ final class MethodShape {
             problems.add("It is " + obstacle(method) + ", so no proxy can intercept it and it would run unlocked. "
                     + "Make it a public instance method that is not final, and call it from another bean.");
         }
+        if (Callbacks.goesPastTheProxy(method)) {
+            problems.add("The container calls it past the proxy, so it would run unlocked. Use LockTemplate in it, or "
+                    + "listen for ApplicationReadyEvent instead.");
+        }
         try {
             ResultKind.of(method, locked.type());
         } catch (IllegalArgumentException unfollowable) {

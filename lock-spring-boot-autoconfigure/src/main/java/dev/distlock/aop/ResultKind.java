@@ -3,10 +3,14 @@ package dev.distlock.aop;
 import dev.distlock.LockTemplate;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapter;
@@ -45,10 +49,10 @@ interface ResultKind {
                 return new FutureResult(value);
             }
         }
-        if (!isAsync(type)) {
+        if (!isAsync(type) && !isFinishedByMvc(type)) {
             return type == Object.class ? new UndeclaredResult() : new DirectResult(type);
         }
-        if (!Future.class.isAssignableFrom(type)) {
+        if (isAsync(type) && !Future.class.isAssignableFrom(type)) {
             require("reactor.core.publisher.Flux", "reactor-core");
             ReactiveAdapter adapter =
                     ReactiveAdapterRegistry.getSharedInstance().getAdapter(type);
@@ -67,6 +71,19 @@ interface ResultKind {
                 // The JDK has no other such type, and the registry loads hundreds of classes when it is first used.
                 || (type.getClassLoader() != null
                         && ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null);
+    }
+
+    /** By name, because the web is optional. */
+    private static boolean isFinishedByMvc(Class<?> type) {
+        return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .anyMatch(each -> each == Callable.class
+                        || (each.getName().startsWith("org.springframework.web.")
+                                && Set.of(
+                                                "DeferredResult",
+                                                "WebAsyncTask",
+                                                "StreamingResponseBody",
+                                                "ResponseBodyEmitter")
+                                        .contains(each.getSimpleName())));
     }
 
     private static void require(String className, String library) {

@@ -85,6 +85,8 @@ final class SelfInvocationCheck {
 
     private boolean hasTheLock(Executable caller, LockedMethod callee, SelfCalls.SelfCall call) {
         return caller instanceof Method method
+                // A caller that is over when it returns may leave the work behind.
+                && (!ResultKind.isAsync(callee.method().getReturnType()) || ResultKind.isAsync(method.getReturnType()))
                 && LockedMethod.find(method, type)
                         .filter(holder -> SameLock.covers(holder, callee, call.passedOn()))
                         .isPresent();

@@ -1,5 +1,6 @@
 package dev.distlock.autoconfigure;
 
+import dev.distlock.web.LockExceptionFilter;
 import dev.distlock.web.MvcLockExceptionResolver;
 import dev.distlock.web.WebFluxLockExceptionHandler;
 import org.springframework.beans.factory.ObjectProvider;
@@ -26,6 +27,11 @@ public final class DistributedLockWebAutoConfiguration {
         @Bean
         MvcLockExceptionResolver distlockExceptionResolver(ObjectProvider<HandlerExceptionResolver> resolvers) {
             return new MvcLockExceptionResolver(resolvers);
+        }
+
+        @Bean
+        LockExceptionFilter distlockExceptionFilter() {
+            return new LockExceptionFilter();
         }
     }
 

@@ -76,6 +76,12 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             if (hold != null) {
                 hold.ensureHeld();
                 hold.lease.terms().checkReentry(names.get(i), terms(i));
+            } else if (caller.blocked() != null && Scope.keepsExclusively(lines, names.get(i))) {
+                // The transaction cannot end while its thread waits.
+                throw new LockBusyException(
+                        names.get(i),
+                        Claim.describe(lines.owner, caller.thread()),
+                        "is kept by this thread's transaction, and an earlier handle or future is still using it. Let that end before you ask again.");
             }
         }
     }

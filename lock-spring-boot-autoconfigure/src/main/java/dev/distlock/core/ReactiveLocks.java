@@ -24,7 +24,12 @@ record ReactiveLocks(LockEngine engine) implements ReactiveLockTemplate {
                 if (transaction != null) {
                     transaction.keep(call);
                 }
-                assemble(call, callback).subscribe(subscriber);
+                try {
+                    assemble(call, callback).subscribe(subscriber);
+                } catch (Throwable fatal) {
+                    // Reactor throws errors such as a LinkageError, where here nobody would catch them.
+                    subscriber.onError(fatal);
+                }
             });
             return Mono.fromFuture(call.grant, true)
                     .flatMapMany(handle -> work)
@@ -51,6 +56,8 @@ record ReactiveLocks(LockEngine engine) implements ReactiveLockTemplate {
     }
 
     private static <T> Mono<T> end(AsyncCall call, @Nullable Throwable failure) {
-        return Mono.fromFuture(call.end(failure), true).flatMap(Mono::error);
+        // Hidden, or Reactor would throw a fatal error again instead of signalling it.
+        return Mono.fromFuture(call.end(failure), true)
+                .flatMap(error -> Mono.<T>error(error).hide());
     }
 }

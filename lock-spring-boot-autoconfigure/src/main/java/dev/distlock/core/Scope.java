@@ -56,6 +56,17 @@ public final class Scope implements Owner {
         return CURRENT.get();
     }
 
+    /** Whether a transaction of this thread keeps the name so that nobody else can have it. */
+    static boolean keepsExclusively(Lines lines, String name) {
+        Scope scope = CURRENT.get();
+        return scope != null && scope.keeps(new Key(lines, name));
+    }
+
+    private synchronized boolean keeps(Key key) {
+        return entries.getOrDefault(key, List.of()).stream()
+                .anyMatch(hold -> kept.contains(hold) && hold.lease.terms().exclusive());
+    }
+
     static Scope open() {
         Scope scope = CURRENT.get();
         if (scope == null) {

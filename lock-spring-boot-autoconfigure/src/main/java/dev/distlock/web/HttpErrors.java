@@ -3,12 +3,16 @@ package dev.distlock.web;
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
 import dev.distlock.LockUnavailableException;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.http.HttpStatus;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.server.ResponseStatusException;
 
 /** Decides what a client is told of a lock's failure. */
@@ -16,16 +20,27 @@ final class HttpErrors {
 
     private static final Log log = LogFactory.getLog(HttpErrors.class);
 
+    /** Causes can form a circle. */
+    private static final int DEEPEST = 32;
+
     private HttpErrors() {}
 
     /**
-     * Null for a failure that is not a lock's. The result has no cause, because an error page may print the whole stack
+     * Null for a failure that is not a lock's, or has a status already. The result has no cause, because an error page may print the whole stack
      * trace, which names the key and the holder. Only the log gets those.
      */
-    static @Nullable ResponseStatusException replacing(@Nullable Throwable failure) {
-        if (failure instanceof CompletionException || failure instanceof ExecutionException) {
-            return replacing(failure.getCause());
+    static @Nullable ResponseStatusException replacing(Throwable thrown) {
+        if (thrown instanceof ErrorResponse
+                || AnnotatedElementUtils.hasAnnotation(thrown.getClass(), ResponseStatus.class)) {
+            return null;
         }
+        List<Throwable> chain = Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST)
+                .toList();
+        Throwable failure = chain.stream()
+                .filter(LockException.class::isInstance)
+                .findFirst()
+                .orElse(thrown);
         if (failure instanceof LockBusyException) {
             log.debug("A request found its lock busy.", failure);
             return new ResponseStatusException(HttpStatus.CONFLICT, "The resource is busy. Try again later.");
@@ -35,7 +50,11 @@ final class HttpErrors {
             return new ResponseStatusException(
                     HttpStatus.SERVICE_UNAVAILABLE, "The service is unavailable. Try again later.");
         }
-        if (failure instanceof LockException) {
+        // A loss is attached to the exception of the body that it interrupted.
+        if (failure instanceof LockException
+                || chain.stream()
+                        .flatMap(each -> Stream.of(each.getSuppressed()))
+                        .anyMatch(LockException.class::isInstance)) {
             log.error("A request failed.", failure);
             return new ResponseStatusException(HttpStatus.INTERNAL_SERVER_ERROR, "The request was not completed.");
         }

@@ -62,6 +62,19 @@ class ReactiveMethodTest {
     }
 
     @Test
+    void anErrorThatReactorThrowsEndsTheStreamAndFreesTheLock() {
+        Mono<Object> broken = Mono.just(1).hide().map(one -> {
+            throw new NoClassDefFoundError();
+        });
+
+        assertThat(locks.execute(atOnce, broken).toFuture())
+                .failsWithin(Duration.ofSeconds(10))
+                .withThrowableThat()
+                .withCauseInstanceOf(NoClassDefFoundError.class);
+        assertThat(TestApplication.isTaken(name)).isFalse();
+    }
+
+    @Test
     void eachSubscriptionTakesTheLockAndOnlyThenCallsTheMethod() {
         List<String> calls = new CopyOnWriteArrayList<>();
         Mono<Long> token = streams.one(name, () -> {

@@ -8,10 +8,13 @@ import dev.distlock.LockMode;
 import dev.distlock.OnBusy;
 import dev.distlock.autoconfigure.TestApplication;
 import io.reactivex.rxjava3.core.Single;
+import jakarta.annotation.PostConstruct;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
@@ -25,6 +28,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.web.context.request.async.DeferredResult;
 import reactor.core.publisher.ConnectableFlux;
 
 class StartUpCheckTest {
@@ -42,6 +46,10 @@ class StartUpCheckTest {
             negativeWait   | cannot be negative
             shortLease     | from 100ms
             unsetProperty  | Set the property
+            prepare        | The container calls it past the proxy
+            later          | It returns a Callable
+            deferred       | It returns a DeferredResult
+            starts         | It calls export() on this
             noFallback     | Declare void missing(long)
             wrongResult    | Declare String other(long)
             ownFallback    | no other method
@@ -150,6 +158,30 @@ class StartUpCheckTest {
 
     @SuppressWarnings("UnusedMethod")
     static class Mistakes {
+        @PostConstruct
+        @DistributedLock
+        void prepare() {}
+
+        @DistributedLock
+        Callable<String> later() {
+            return () -> "";
+        }
+
+        @DistributedLock
+        DeferredResult<String> deferred() {
+            return new DeferredResult<>();
+        }
+
+        @DistributedLock(name = "export")
+        void starts() {
+            export();
+        }
+
+        @DistributedLock(name = "export")
+        CompletableFuture<String> export() {
+            return new CompletableFuture<>();
+        }
+
         @DistributedLock(key = "#id +")
         void unparsable(long id) {}
 

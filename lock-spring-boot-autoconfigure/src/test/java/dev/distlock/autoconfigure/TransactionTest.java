@@ -251,7 +251,7 @@ class TransactionTest {
         inTransaction(() -> {
             LOCKS.acquire(name).close();
             try (LockHandle again = LOCKS.acquire(name)) {
-                assertThat(LOCKS.tryAcquire(LockRequest.of(again.names()).waitTime(Duration.ZERO)))
+                assertThat(LOCKS.tryAcquire(LockRequest.of(again.names()).waitTime(Duration.ofHours(1))))
                         .isEmpty();
             }
         });

@@ -11,6 +11,9 @@ import dev.distlock.LockTemplate;
 import dev.distlock.LockUnavailableException;
 import dev.distlock.autoconfigure.DistributedLockWebAutoConfiguration;
 import dev.distlock.autoconfigure.TestApplication;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -31,6 +34,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Mono;
@@ -43,7 +47,8 @@ class HttpStatusTest {
             throws Exception {
         try (var server = start(stack, problemDetails, Failing.class, Handling.class);
                 LockHandle other = TestApplication.occupy(server, "secret-key")) {
-            Map<String, Integer> statuses = Map.of("/busy", 409, "/later", 409, "/down", 503, "/lost", 500);
+            Map<String, Integer> statuses = Map.of(
+                    "/busy", 409, "/later", 409, "/down", 503, "/lost", 500, "/wrapped", 409, "/interrupted", 500);
             for (var expected : statuses.entrySet()) {
                 HttpResponse<String> response = get(server, expected.getKey());
 
@@ -65,6 +70,23 @@ class HttpStatusTest {
     void anApplicationsOwnWebExceptionHandlerComesFirst() throws Exception {
         try (var server = start(WebApplicationType.REACTIVE, false, Failing.class, Teapot.class)) {
             assertThat(get(server, "/down").statusCode()).isEqualTo(418);
+        }
+    }
+
+    @Test
+    void aBusyLockInAServletFilterIsAConflictToo() throws Exception {
+        try (var server = start(WebApplicationType.SERVLET, false, BusyFilter.class)) {
+            HttpResponse<String> response = get(server, "/any");
+
+            assertThat(response.statusCode()).isEqualTo(409);
+            assertThat(response.body()).doesNotContain("secret-key");
+        }
+    }
+
+    static class BusyFilter extends OncePerRequestFilter {
+        @Override
+        protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain) {
+            throw new LockBusyException("secret-key", "secret-holder", "is held.");
         }
     }
 
@@ -125,6 +147,18 @@ class HttpStatusTest {
         @GetMapping("/lost")
         void lost() {
             throw new LockLostException("secret-key", "was lost.");
+        }
+
+        @GetMapping("/wrapped")
+        void wrapped() {
+            throw new IllegalStateException(new LockBusyException("secret-key", "secret-holder", "is held."));
+        }
+
+        @GetMapping("/interrupted")
+        void interrupted() throws InterruptedException {
+            InterruptedException own = new InterruptedException();
+            own.addSuppressed(new LockLostException("secret-key", "was lost."));
+            throw own;
         }
 
         @GetMapping("/other")
