@@ -30,7 +30,7 @@ record Crowd(Instance first, Instance second) {
         try (Pinning pinning = new Pinning()) {
             String result = rush(threads, "virtual threads", 10_000, 100);
             pinning.checkNone(threads);
-            return result + ", no carrier pinned";
+            return result + ", no carrier pinned except to load a class";
         }
     }
 

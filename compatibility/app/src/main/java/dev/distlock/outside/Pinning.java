@@ -28,9 +28,12 @@ final class Pinning implements AutoCloseable {
     void checkNone(Executor virtualThreads) throws IOException {
         CompletableFuture.runAsync(Control::new, virtualThreads).join();
         List<RecordedEvent> events = stop();
-        List<RecordedEvent> real =
-                events.stream().filter(event -> !isControl(event)).toList();
-        state(real.size() < events.size(), "The recording missed a carrier that was pinned on purpose.");
+        List<RecordedEvent> real = events.stream()
+                .filter(event -> !isIn(Control.class, event) && !isClassLoading(event))
+                .toList();
+        state(
+                events.stream().anyMatch(event -> isIn(Control.class, event)),
+                "The recording missed a carrier that was pinned on purpose.");
         state(real.isEmpty(), () -> real.size() + " carriers were pinned. The first: " + real.get(0));
     }
 
@@ -45,9 +48,14 @@ final class Pinning implements AutoCloseable {
         }
     }
 
-    private static boolean isControl(RecordedEvent event) {
+    /** The JVM pins a thread that finds another loading its class. Nowhere else does JDK 25 pin one on a monitor. */
+    private static boolean isClassLoading(RecordedEvent event) {
+        return isIn(ClassLoader.class, event) || "Contended monitor enter".equals(event.getString("blockingOperation"));
+    }
+
+    private static boolean isIn(Class<?> type, RecordedEvent event) {
         return event.getStackTrace().getFrames().stream()
-                .anyMatch(frame -> frame.getMethod().getType().getName().equals(Control.class.getName()));
+                .anyMatch(frame -> frame.getMethod().getType().getName().equals(type.getName()));
     }
 
     @Override
