@@ -7,7 +7,6 @@ import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +91,7 @@ final class AsyncCall implements Owner {
         stop();
         return released.thenCombine(committed(), (lost, wrote) -> {
             if (failure != null) {
-                LockEngine.addLoss(unwrap(failure), lost);
+                LockEngine.addLoss(StoreException.unwrap(failure), lost);
                 return failure;
             }
             if (lost != null && wrote) {
@@ -153,10 +152,8 @@ final class AsyncCall implements Owner {
         if (grant.isCompletedExceptionally()) {
             return CompletableFuture.<@Nullable LockLostException>completedFuture(null);
         }
-        return grant.join().closeAsync().handle((done, lost) -> lost == null ? null : (LockLostException) unwrap(lost));
-    }
-
-    private static Throwable unwrap(Throwable failure) {
-        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        return grant.join()
+                .closeAsync()
+                .handle((done, lost) -> lost == null ? null : (LockLostException) StoreException.unwrap(lost));
     }
 }

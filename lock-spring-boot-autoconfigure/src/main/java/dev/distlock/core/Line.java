@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,12 +135,9 @@ final class Line {
         if (!failure.isPassing()) {
             failAll(waiter -> waiter.failUnavailable(failure));
         } else if (now - outageSince > LONGEST_OUTAGE) {
-            for (Waiter waiter : List.copyOf(waiters)) {
-                if (waiter.patience.limit() == Terms.FOREVER) {
-                    remove(waiter);
-                    waiter.failUnavailable(failure);
-                }
-            }
+            failEach(
+                    waiters.stream().filter(waiter -> waiter.patience.limit() == Terms.FOREVER),
+                    waiter -> waiter.failUnavailable(failure));
         }
     }
 
@@ -249,16 +247,17 @@ final class Line {
             return;
         }
         // Answers can come out of order, so each request that is out may still be a grant for one of the first.
-        for (Waiter waiter : waiters.stream().skip(asking()).toList()) {
-            if (waiter.overdue) {
-                remove(waiter);
-                waiter.failBusy(holder, lines.owner);
-            }
-        }
+        failEach(
+                waiters.stream().skip(asking()).filter(waiter -> waiter.overdue),
+                waiter -> waiter.failBusy(holder, lines.owner));
     }
 
     private void failAll(Consumer<Waiter> fail) {
-        for (Waiter waiter : List.copyOf(waiters)) {
+        failEach(waiters.stream(), fail);
+    }
+
+    private void failEach(Stream<Waiter> chosen, Consumer<Waiter> fail) {
+        for (Waiter waiter : chosen.toList()) {
             remove(waiter);
             fail.accept(waiter);
         }
