@@ -140,7 +140,7 @@ public final class LockRequest {
                 first.permits());
     }
 
-    private static String checked(@Nullable String name) {
+    static String checked(@Nullable String name) {
         if (name == null || name.isBlank()) {
             throw new IllegalArgumentException(
                     "A lock's name cannot be null or blank. Give the text that identifies what it guards.");

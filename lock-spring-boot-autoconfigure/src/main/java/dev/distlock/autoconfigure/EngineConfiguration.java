@@ -1,15 +1,20 @@
 package dev.distlock.autoconfigure;
 
+import dev.distlock.IdempotencyTemplate;
 import dev.distlock.LockRegistry;
 import dev.distlock.LockTemplate;
+import dev.distlock.RateLimiter;
 import dev.distlock.ReactiveLockTemplate;
 import dev.distlock.RedisLockRegistry;
 import dev.distlock.core.LockEngine;
 import dev.distlock.core.LockStore;
+import dev.distlock.idempotency.SettlingIdempotencyTemplate;
+import dev.distlock.ratelimit.ReservingRateLimiter;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import reactor.core.publisher.Flux;
@@ -34,6 +39,20 @@ class EngineConfiguration {
     @ConditionalOnMissingBean(LockRegistry.class)
     RedisLockRegistry distlockRegistry(EngineLifecycle lifecycle) {
         return new RedisLockRegistry(lifecycle.engine());
+    }
+
+    @Bean
+    @Lazy(false) // Its first use may come during shutdown, when no bean can be made.
+    @ConditionalOnMissingBean
+    RateLimiter distlockRateLimiter(EngineLifecycle lifecycle) {
+        return new ReservingRateLimiter(lifecycle.engine().rates());
+    }
+
+    @Bean
+    @Lazy(false) // Likewise.
+    @ConditionalOnMissingBean
+    IdempotencyTemplate distlockIdempotencyTemplate(EngineLifecycle lifecycle) {
+        return new SettlingIdempotencyTemplate(lifecycle.engine());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -7,7 +7,9 @@ import dev.distlock.redis.RedisAddress;
 import dev.distlock.redis.RedisLockStore;
 import dev.distlock.redlock.RedlockStore;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -63,9 +65,19 @@ class StoreConfiguration {
             }
             nodes.add(node);
         }
-        return new RedlockStore(nodes.stream()
-                .<LockStore>map(node -> new RedisLockStore(node, properties.redisSettings()))
-                .toList());
+        // By address, so that instances which list the nodes in different orders agree.
+        int home = IntStream.range(0, nodes.size())
+                .boxed()
+                .min(Comparator.comparing(index -> nodes.get(index).toString(), String.CASE_INSENSITIVE_ORDER))
+                .orElse(0);
+        LockStore store = new RedlockStore(
+                nodes.stream()
+                        .<LockStore>map(node -> new RedisLockStore(node, properties.redisSettings()))
+                        .toList(),
+                home);
+        log.info("Locks and leaders need a majority of the Redlock nodes. Rate limits and idempotent calls live on "
+                + nodes.get(home) + " alone, the node whose address sorts first, and fail while it is down.");
+        return store;
     }
 
     @SuppressWarnings("UnusedException") // A parser's message quotes the URL, password and all.

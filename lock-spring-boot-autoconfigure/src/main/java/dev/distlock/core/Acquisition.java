@@ -29,20 +29,20 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
     private final @Nullable Hold[] holds;
     private volatile List<Waiter> round = List.of();
 
-    private Acquisition(Lines lines, LockRequest request, LockSettings settings, Patience caller) {
-        this.lines = lines;
-        this.names = request.getNames();
+    private Acquisition(LockEngine engine, LockRequest request, Patience caller) {
+        this.lines = engine.lines;
+        this.names =
+                engine.settles ? List.of(Claim.IDEMPOTENT + request.getNames().get(0)) : request.getNames();
         this.options = request.getOptions();
-        this.settings = settings;
+        this.settings = engine.settings;
         this.caller = caller;
         this.holds = new Hold[names.size()];
     }
 
     /** Names that the calling thread is inside, or the given owner, are entered again. */
-    static Acquisition start(
-            Lines lines, LockRequest request, LockSettings settings, boolean blocking, @Nullable Owner owner) {
-        request.getOptions().forEach(lines.store::check);
-        Acquisition acquisition = new Acquisition(lines, request, settings, Patience.ofThisThread(blocking));
+    static Acquisition start(LockEngine engine, LockRequest request, boolean blocking, @Nullable Owner owner) {
+        request.getOptions().forEach(engine.lines.store::check);
+        Acquisition acquisition = new Acquisition(engine, request, Patience.ofThisThread(blocking));
         try {
             acquisition.reenter(Owner.either(owner, Scope.find()));
         } catch (LockException refused) {

@@ -31,4 +31,7 @@ public sealed interface Answer {
 
     /** The name is in use with another number of permits. */
     record Mismatch(int permits) implements Answer {}
+
+    /** An earlier holder has left this record in the lock's place, and nobody is granted the name while it is kept. */
+    record Settled(String record) implements Answer {}
 }

@@ -8,10 +8,11 @@ import org.springframework.core.task.support.ContextPropagatingTaskDecorator;
 import org.springframework.util.ClassUtils;
 
 /** Where users' listeners and continuations run, since they may block. */
-final class Callbacks {
+public final class Callbacks {
 
     /** Its threads end when they are idle. */
-    static final Executor POOL = Executors.newCachedThreadPool(new DefaultThreadFactory("distlock-callback", true));
+    public static final Executor POOL =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("distlock-callback", true));
 
     private static final TaskDecorator CONTEXT =
             ClassUtils.isPresent("io.micrometer.context.ContextSnapshotFactory", Callbacks.class.getClassLoader())
@@ -21,7 +22,12 @@ final class Callbacks {
     private Callbacks() {}
 
     /** Gives the task this thread's registered thread-locals, if Micrometer's context propagation is there. */
-    static Runnable withCallersContext(Runnable task) {
+    public static Runnable withCallersContext(Runnable task) {
         return CONTEXT.decorate(task);
+    }
+
+    /** Whether this thread is in a transaction or a lock, which work that goes on in the pool would leave behind. */
+    public static boolean callerIsBound() {
+        return Transactions.isActive() || Scope.find() != null;
     }
 }

@@ -12,8 +12,15 @@ public record Claim(String name, long id, int permits, String thread) {
     /** Any number of holders, but none beside an exclusive one. */
     public static final int SHARED = 0;
 
+    /** What the names of idempotent calls begin with. Only those are ever settled. */
+    public static final String IDEMPOTENT = "~distlock:once:";
+
     /** How a holder is named to those who find its lock busy. */
     public static String describe(String owner, String thread) {
         return owner + ", thread " + thread;
+    }
+
+    public boolean isIdempotent() {
+        return name.startsWith(IDEMPOTENT);
     }
 }

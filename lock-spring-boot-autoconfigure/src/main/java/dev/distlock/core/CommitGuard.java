@@ -23,6 +23,9 @@ public final class CommitGuard implements TransactionExecutionListener {
 
     @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+        if (failure == null && transaction.isNewTransaction()) {
+            Scope.settlements().forEach(Settlement::innerBegan);
+        }
         if (failure == null
                 && transaction instanceof TransactionStatus status
                 && status.isNewTransaction()
@@ -41,7 +44,7 @@ public final class CommitGuard implements TransactionExecutionListener {
 
     @Override
     public void afterCommit(TransactionExecution transaction, @Nullable Throwable failure) {
-        endCommit(transaction, failure == null && !transaction.isReadOnly());
+        endCommit(transaction, failure == null);
     }
 
     @Override
@@ -49,10 +52,11 @@ public final class CommitGuard implements TransactionExecutionListener {
         endCommit(transaction, false);
     }
 
-    private static void endCommit(TransactionExecution transaction, boolean wrote) {
+    private static void endCommit(TransactionExecution transaction, boolean committed) {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {
-            scope.endCommit(wrote);
+            scope.endCommit(committed && !transaction.isReadOnly());
+            Scope.settlements().forEach(settlement -> settlement.innerEnded(transaction.isReadOnly(), committed));
         }
     }
 

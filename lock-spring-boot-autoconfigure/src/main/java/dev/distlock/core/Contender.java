@@ -102,6 +102,10 @@ final class Contender {
             askAfter(Math.min(delay, PLACE / 4));
         } else if (answer instanceof Answer.Mismatch mismatch) {
             line.onMismatch(mismatch.permits());
+        } else if (answer instanceof Answer.Settled settled) {
+            // The record has taken the place of the queue too.
+            known = stray;
+            line.onSettled(settled.record());
         }
     }
 

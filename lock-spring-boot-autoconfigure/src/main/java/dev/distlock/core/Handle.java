@@ -165,6 +165,12 @@ final class Handle implements LockHandle {
         return Hold.leaveAll(holds, this);
     }
 
+    /** Null unless it is the handle of an idempotent call, which is no lock to its user. */
+    @Nullable
+    Settlement settlement() {
+        return holds.get(0).settlement;
+    }
+
     boolean hasCommitted() {
         return Thread.currentThread().equals(committer);
     }

@@ -14,12 +14,16 @@ final class Hold {
     final long token;
     final String thread;
 
+    /** Null unless the name is the key of an idempotent call. */
+    final @Nullable Settlement settlement;
+
     private final List<Handle> handles = new ArrayList<>(1);
 
     /** The acquisition that was granted it counts as the first user. */
     private int users = 1;
 
-    Hold(Lease lease, long token, String thread) {
+    Hold(Lease lease, long token, String thread, @Nullable Settlement settlement) {
+        this.settlement = settlement;
         this.lease = lease;
         this.token = token;
         this.thread = thread;

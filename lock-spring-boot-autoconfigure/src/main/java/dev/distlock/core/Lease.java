@@ -111,7 +111,11 @@ final class Lease {
     }
 
     Hold lendTo(String thread) {
-        hold = new Hold(this, hold == null ? firstToken : hold.token + 1, thread);
+        hold = new Hold(
+                this,
+                hold == null ? firstToken : hold.token + 1,
+                thread,
+                claim.isIdempotent() ? new Settlement() : null);
         return hold;
     }
 
@@ -159,7 +163,8 @@ final class Lease {
         line.post(() -> {
             long now = System.nanoTime();
             checkExpiry(now);
-            if (mayHandOff(now) && line.passOn(this)) {
+            Settlement.Outcome outcome = hold == null || hold.settlement == null ? null : hold.settlement.outcome();
+            if (outcome == null && mayHandOff(now) && line.passOn(this)) {
                 done.complete(null);
                 if (now - grantedAt < (token() - firstToken) * Parking.BRIEF) {
                     line.alertNext();
@@ -168,7 +173,7 @@ final class Lease {
             }
             Loss before = loss.get();
             boolean vouched = tenure.vouchesAt(now);
-            giveBack(lingerUntil - now)
+            (outcome == null ? giveBack(lingerUntil - now, null) : giveBack(outcome.keep(), outcome.record()))
                     .whenComplete((held, failure) ->
                             done.complete(before != null ? before : verdict(failure == null ? held : null, vouched)));
         });
@@ -176,7 +181,7 @@ final class Lease {
     }
 
     void abandon() {
-        giveBack(0);
+        giveBack(0, null);
     }
 
     /** The store's word settles it. Without that, or from a successor that never knew the lock, the tenure does. */
@@ -198,10 +203,11 @@ final class Lease {
                 && loss() == null;
     }
 
-    private CompletableFuture<Boolean> giveBack(long linger) {
+    private CompletableFuture<Boolean> giveBack(long linger, @Nullable String record) {
         end();
         return line.lines.releases.release(
-                Releases.Ending.of(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), stray));
+                Releases.Ending.of(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), stray)
+                        .leaving(record));
     }
 
     private void end() {

@@ -125,6 +125,10 @@ final class Line {
         failAll(waiter -> waiter.completeExceptionally(terms.mismatch(key.name(), permits)));
     }
 
+    void onSettled(String record) {
+        failAll(waiter -> waiter.completeExceptionally(new Settled(record)));
+    }
+
     void onFailure(StoreException failure) {
         long now = System.nanoTime();
         if (outage == null) {

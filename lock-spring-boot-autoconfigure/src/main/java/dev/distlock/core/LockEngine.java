@@ -7,6 +7,7 @@ import dev.distlock.LockInterruptedException;
 import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
+import dev.distlock.LockUnavailableException;
 import dev.distlock.ReactiveLockTemplate;
 import java.lang.management.ManagementFactory;
 import java.util.Objects;
@@ -20,19 +21,51 @@ import org.jspecify.annotations.Nullable;
 public final class LockEngine implements LockTemplate, AutoCloseable {
 
     final Lines lines;
-    private final LockSettings settings;
+    final LockSettings settings;
+
+    /** Whether its names are the keys of idempotent calls. */
+    final boolean settles;
 
     /** Opens the store, and owns it from here on. */
     public LockEngine(LockStore store, LockSettings settings) {
         String process = ManagementFactory.getRuntimeMXBean().getName();
         this.lines = new Lines(store, settings.applicationName() + " (pid " + process.replace("@", " on ") + ")");
         this.settings = settings;
+        this.settles = false;
         try {
             store.open(lines.owner, lines);
         } catch (RuntimeException refused) {
             lines.timers.stop();
             throw refused;
         }
+    }
+
+    private LockEngine(LockEngine locks) {
+        this.lines = locks.lines;
+        this.settings = locks.settings;
+        this.settles = true;
+    }
+
+    /**
+     * A view for idempotent calls, whose names are apart from those of locks. Its handles have a {@link Settlement}, and
+     * an acquire that finds a record throws {@link Settled}.
+     */
+    public LockTemplate settling() {
+        return new LockEngine(this);
+    }
+
+    public RateStore rates() {
+        return lines.store.rates();
+    }
+
+    /** Fails with {@link LockUnavailableException}, and completes on a thread that must not block. */
+    public CompletableFuture<Occupancy> inspect(String name) {
+        return lines.store.inspect(name).exceptionally(failure -> {
+            throw new LockUnavailableException(
+                    name,
+                    "cannot be inspected: " + StoreException.of(failure).getMessage(),
+                    StoreException.unwrap(failure));
+        });
     }
 
     @Override
@@ -74,7 +107,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     @Override
     public CompletableFuture<LockHandle> acquireAsync(LockRequest request) {
         CompletableFuture<LockHandle> result = new CompletableFuture<>();
-        Acquisition acquisition = Acquisition.start(lines, request, settings, false, null);
+        Acquisition acquisition = Acquisition.start(this, request, false, null);
         deliverLater(acquisition, result);
         return result;
     }
@@ -90,17 +123,20 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return new ReactiveLocks(this);
     }
 
-    /** Acquires for asynchronous work. A caller in a transaction waits here, or its work would leave that behind. */
+    /**
+     * Acquires for asynchronous work. A caller in a transaction waits here, or its work would leave that behind. So does
+     * one between a lock and an idempotent call, since each must see the transactions of the other.
+     */
     void grant(LockRequest request, @Nullable Owner owner, CompletableFuture<Handle> result) {
-        if (Transactions.isActive()) {
+        if (settles ? Callbacks.callerIsBound() : Transactions.isActive() || Scope.isSettling()) {
             try {
                 result.complete(take(request, owner));
-            } catch (LockException refused) {
+            } catch (LockException | Settled refused) {
                 result.completeExceptionally(refused);
             }
             return;
         }
-        Acquisition acquisition = Acquisition.start(lines, request, settings, false, owner);
+        Acquisition acquisition = Acquisition.start(this, request, false, owner);
         if (acquisition.isDone()) {
             deliver(acquisition, result);
         } else {
@@ -161,7 +197,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         if (interruptible && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Acquisition acquisition = Acquisition.start(lines, request, settings, true, owner);
+        Acquisition acquisition = Acquisition.start(this, request, true, owner);
         try {
             Parking.await(acquisition, interruptible);
             acquisition.get();

@@ -47,6 +47,18 @@ public interface LockStore extends AutoCloseable {
      */
     CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis);
 
+    /**
+     * Puts a record in the lock's place, even if the claim has lost it, unless there is one already. Says whether the
+     * claim held the lock.
+     */
+    CompletableFuture<Boolean> settle(Claim claim, String record, long keepMillis);
+
+    /** Who holds the name and who waits for it. Changes nothing. */
+    CompletableFuture<Occupancy> inspect(String name);
+
+    /** The rate limits that are kept beside these locks. */
+    RateStore rates();
+
     /** Ends a claim that is known to be neither held nor queued, for a store that keeps something for each. */
     default void forget(Claim claim) {}
 

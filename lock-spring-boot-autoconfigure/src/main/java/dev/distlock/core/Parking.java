@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * Blocks a caller on a future. Waking a thread can cost as much as a round trip to a nearby Redis, so a few callers
  * spin instead, briefly, while waits have been that short or when they are told that their turn is next.
  */
-final class Parking {
+public final class Parking {
 
     /** A wait that is no longer than this is worth spinning for. */
     static final long BRIEF = MICROSECONDS.toNanos(150);
@@ -26,7 +26,7 @@ final class Parking {
     private Parking() {}
 
     /** Returns when the future is done or, if interruptible, when the thread is interrupted. The flag is kept. */
-    static void await(CompletableFuture<?> future, boolean interruptible) {
+    public static void await(CompletableFuture<?> future, boolean interruptible) {
         if (future.isDone()) {
             return;
         }

@@ -22,12 +22,16 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
 
     private final CompletableFuture<Boolean> committed = new CompletableFuture<>();
 
+    private final boolean readOnly;
+
     // Guarded by this.
     private final Set<AsyncCall> calls = new HashSet<>();
     private final Map<String, List<Hold>> kept = new HashMap<>();
     private boolean over;
 
-    private ReactiveCommitGuard() {}
+    private ReactiveCommitGuard(boolean readOnly) {
+        this.readOnly = readOnly;
+    }
 
     /** To be subscribed first in a transaction that may have begun inside a lock. */
     public static Mono<Void> join() {
@@ -57,7 +61,7 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
                     return guard;
                 }
             }
-            ReactiveCommitGuard guard = new ReactiveCommitGuard();
+            ReactiveCommitGuard guard = new ReactiveCommitGuard(transaction.isCurrentTransactionReadOnly());
             transaction.registerSynchronization(guard);
             return guard;
         }
@@ -107,6 +111,11 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
         synchronized (this) {
             holds = over ? List.of() : holds();
             over = true;
+        }
+        for (Hold hold : holds) {
+            if (hold.settlement != null && !readOnly) {
+                hold.settlement.transactionEnded(status == STATUS_COMMITTED);
+            }
         }
         committed.complete(status == STATUS_COMMITTED);
         Runnable countOut =

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 /** Makes each subscription an {@link AsyncCall}, which those inside it find in the Reactor context. */
 record ReactiveLocks(LockEngine engine) implements ReactiveLockTemplate {
@@ -47,12 +48,16 @@ record ReactiveLocks(LockEngine engine) implements ReactiveLockTemplate {
             // A loss only stops the work here. The release reports it.
             return lost.isDone()
                     ? Flux.empty()
-                    : work.takeUntilOther(Mono.fromFuture(lost, true))
-                            .contextWrite(context ->
-                                    context.put(AsyncCall.class, call).put(LockHandle.class, call.grant.join()));
+                    : work.takeUntilOther(Mono.fromFuture(lost, true)).contextWrite(context -> inside(call, context));
         } catch (Throwable thrown) {
             return Flux.error(thrown);
         }
+    }
+
+    private static Context inside(AsyncCall call, Context context) {
+        Handle handle = call.grant.join();
+        return (handle.settlement() == null ? context.put(LockHandle.class, handle) : context)
+                .put(AsyncCall.class, call);
     }
 
     private static <T> Mono<T> end(AsyncCall call, @Nullable Throwable failure) {

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Ends claims in the store, and keeps trying in the background until it confirms or the lease is over anyway. */
 public final class Releases {
@@ -24,12 +25,23 @@ public final class Releases {
      *
      * @param stray whether a request of the claim went unanswered. It may still be on its way on a connection that was
      *     given up, and take the lock after this release, which is therefore repeated at growing intervals.
+     * @param record what takes the lock's place for as long as it lingers
      */
-    public record Ending(Claim claim, long lastToken, long lingerUntil, long expiresAt, boolean stray) {
+    public record Ending(
+            Claim claim,
+            long lastToken,
+            long lingerUntil,
+            long expiresAt,
+            boolean stray,
+            @Nullable String record) {
 
         public static Ending of(Claim claim, long lastToken, long linger, long lease, boolean stray) {
             long now = System.nanoTime();
-            return new Ending(claim, lastToken, now + linger, now + Math.max(lease, linger), stray);
+            return new Ending(claim, lastToken, now + linger, now + Math.max(lease, linger), stray, null);
+        }
+
+        Ending leaving(@Nullable String left) {
+            return left == null ? this : new Ending(claim, lastToken, lingerUntil, expiresAt, stray, left);
         }
 
         boolean hasExpired() {
@@ -82,7 +94,10 @@ public final class Releases {
 
     private CompletableFuture<Boolean> send(Ending ending, long echo) {
         long linger = ending.lingerUntil() - System.nanoTime();
-        return store.release(ending.claim(), ending.lastToken(), linger > 0 ? NANOSECONDS.toMillis(linger) + 1 : 0)
+        long millis = linger > 0 ? NANOSECONDS.toMillis(linger) + 1 : 0;
+        return (ending.record() != null && millis > 0
+                        ? store.settle(ending.claim(), ending.record(), millis)
+                        : store.release(ending.claim(), ending.lastToken(), millis))
                 .whenComplete((held, failure) -> {
                     if (failure != null) {
                         backlog.add(ending);

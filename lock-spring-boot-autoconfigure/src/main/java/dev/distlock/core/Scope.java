@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -172,7 +174,32 @@ public final class Scope implements Owner {
     }
 
     private synchronized @Nullable Body innermost() {
-        return bodies.peekLast();
+        for (Iterator<Body> outward = bodies.descendingIterator(); outward.hasNext(); ) {
+            Body body = outward.next();
+            if (!body.isOver() && body.handle.settlement() == null) {
+                return body;
+            }
+        }
+        return null;
+    }
+
+    /** Whether this thread is running an idempotent call. */
+    static boolean isSettling() {
+        return !settlements().isEmpty();
+    }
+
+    /** Those of the idempotent calls that this thread is running. */
+    static List<Settlement> settlements() {
+        Scope scope = CURRENT.get();
+        if (scope == null) {
+            return List.of();
+        }
+        synchronized (scope) {
+            return scope.bodies.stream()
+                    .map(body -> body.handle.settlement())
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
     }
 
     private void add(Hold hold) {

@@ -1,6 +1,8 @@
 package dev.distlock.core;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -24,6 +26,47 @@ final class Transactions {
     static void keepUntilTheEnd(List<Hold> holds) {
         if (isActive()) {
             Keeper.register(holds);
+        }
+    }
+
+    /** Tells the settlement if the transaction that this thread is in takes back the work that begins now. */
+    static void watch(Settlement settlement) {
+        if (isActive()) {
+            Witness.register(settlement);
+        }
+    }
+
+    /** @param later the savepoints that were made after the work began */
+    private record Witness(Settlement settlement, Set<Object> later) implements TransactionSynchronization {
+
+        static void register(Settlement settlement) {
+            // Work that writes under a read-only transaction does so in one of its own.
+            if (!TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+                TransactionSynchronizationManager.registerSynchronization(new Witness(settlement, new HashSet<>(0)));
+            }
+        }
+
+        @Override
+        public void savepoint(Object savepoint) {
+            later.add(savepoint);
+        }
+
+        @Override
+        public void savepointRollback(Object savepoint) {
+            if (!later.contains(savepoint)) {
+                settlement.transactionEnded(false);
+            }
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            settlement.transactionEnded(status == STATUS_COMMITTED);
+        }
+
+        /** Before the {@link Keeper} lets go. */
+        @Override
+        public int getOrder() {
+            return HIGHEST_PRECEDENCE;
         }
     }
 

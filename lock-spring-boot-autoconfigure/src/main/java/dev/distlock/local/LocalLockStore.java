@@ -3,6 +3,8 @@ package dev.distlock.local;
 import dev.distlock.core.Answer;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
+import dev.distlock.core.Occupancy;
+import dev.distlock.core.RateStore;
 import dev.distlock.core.StoreException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -62,6 +64,22 @@ public final class LocalLockStore implements LockStore {
     public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
         table.raise(lastToken);
         return run(claim, (lock, id, who, now) -> lock.release(id, lingerMillis, now));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> settle(Claim claim, String record, long keepMillis) {
+        return run(claim, (lock, id, who, now) -> lock.settle(id, record, keepMillis, now));
+    }
+
+    @Override
+    public CompletableFuture<Occupancy> inspect(String name) {
+        return CompletableFuture.completedFuture(table.update(keyPrefix + name, (lock, now) -> lock.inspect(now)));
+    }
+
+    @Override
+    public RateStore rates() {
+        return limit ->
+                CompletableFuture.completedFuture(table.windows.reserve(keyPrefix + RateStore.nameOf(limit), limit));
     }
 
     @Override

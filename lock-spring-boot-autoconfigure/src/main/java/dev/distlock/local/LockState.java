@@ -3,10 +3,12 @@ package dev.distlock.local;
 import dev.distlock.core.Answer;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
+import dev.distlock.core.Occupancy;
 import dev.distlock.core.Tenure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +23,9 @@ final class LockState<K> {
         void granted(K claim, int attempt, long token);
     }
 
-    private record Holder(long expiry, long token, String who) {}
+    private record Holder(long expiry, long token, long since, String who) {}
 
-    private record Place(long expiry, int permits, long lease, int attempt, String who) {}
+    private record Place(long expiry, int permits, long lease, int attempt, long since, String who) {}
 
     private final Map<K, Holder> holders = new LinkedHashMap<>();
     private final Map<K, Place> queue = new LinkedHashMap<>();
@@ -36,16 +38,24 @@ final class LockState<K> {
     /** No holder expires before this. */
     private long soonest = Long.MAX_VALUE;
 
+    /** What a holder has left in the lock's place, until {@link #settledUntil}. */
+    private String record = "";
+
+    private long settledUntil = Long.MIN_VALUE;
+
     LockState(LongSupplier tokens, News<K> news) {
         this.tokens = tokens;
         this.news = news;
     }
 
     Answer acquire(K claim, int asked, long lease, int attempt, String who, long now) {
+        if (settledUntil > now) {
+            return new Answer.Settled(record);
+        }
         expire(now);
         admit(claim, now);
         if (holders.containsKey(claim)) {
-            return hold(claim, now + lease, tokens.getAsLong(), who);
+            return hold(claim, now + lease, tokens.getAsLong(), who, now);
         }
         if (!holders.isEmpty() && Math.max(permits, 1) != Math.max(asked, 1)) {
             return new Answer.Mismatch(Math.max(permits, 1));
@@ -53,12 +63,14 @@ final class LockState<K> {
         if ((queue.isEmpty() || head().equals(claim)) && fits(asked)) {
             queue.remove(claim);
             permits = asked;
-            Answer grant = hold(claim, now + lease, tokens.getAsLong(), who);
+            Answer grant = hold(claim, now + lease, tokens.getAsLong(), who, now);
             admit(null, now);
             return grant;
         }
         if (attempt != LockStore.ONCE) {
-            queue.put(claim, new Place(now + LockStore.PLACE.toMillis(), asked, lease, attempt, who));
+            Place earlier = queue.get(claim);
+            long since = earlier == null ? now : earlier.since();
+            queue.put(claim, new Place(now + LockStore.PLACE.toMillis(), asked, lease, attempt, since, who));
         }
         String blocker = holders.values().iterator().next().who() + (holders.size() > 1 ? " and others" : "");
         return new Answer.Busy(blocker, soonest - now + 1, Tenure.ENDLESS);
@@ -66,7 +78,7 @@ final class LockState<K> {
 
     Answer renew(K claim, long lease, long token, String who, long now) {
         expire(now);
-        return holders.containsKey(claim) ? hold(claim, now + lease, token, who) : Answer.gone();
+        return holders.containsKey(claim) ? hold(claim, now + lease, token, who, now) : Answer.gone();
     }
 
     boolean release(K claim, long linger, long now) {
@@ -76,7 +88,7 @@ final class LockState<K> {
         expire(now);
         Holder holder = holders.remove(claim);
         if (holder != null && linger > 0) {
-            hold(claim, now + linger, holder.token(), holder.who());
+            hold(claim, now + linger, holder.token(), holder.who(), holder.since());
             if (!queue.isEmpty()) {
                 // It would sleep past the new expiry.
                 news.granted(head(), 0, 0);
@@ -86,6 +98,36 @@ final class LockState<K> {
         return holder != null;
     }
 
+    boolean settle(K claim, String text, long keep, long now) {
+        if (settledUntil > now) {
+            return false;
+        }
+        expire(now);
+        boolean held = holders.containsKey(claim);
+        queue.keySet().forEach(waiter -> news.granted(waiter, 0, 0));
+        holders.clear();
+        queue.clear();
+        record = text;
+        settledUntil = now + keep;
+        return held;
+    }
+
+    Occupancy inspect(long now) {
+        expire(now);
+        Stream<Occupancy.Entry> holding = holders.values().stream()
+                .map(holder ->
+                        new Occupancy.Entry(holder.who(), now - holder.since(), holder.expiry() - now, holder.token()));
+        Stream<Occupancy.Entry> waiting = queue.values().stream()
+                .map(place -> new Occupancy.Entry(place.who(), now - place.since(), place.expiry() - now, 0));
+        return new Occupancy(
+                holders.isEmpty() ? 1 : permits,
+                holders.size(),
+                holding.limit(Occupancy.MOST_LISTED).toList(),
+                waiting.filter(entry -> entry.leftMillis() > 0)
+                        .limit(Occupancy.MOST_LISTED)
+                        .toList());
+    }
+
     int waiting() {
         return queue.size();
     }
@@ -93,7 +135,9 @@ final class LockState<K> {
     /** Whether nothing in it is live any more. */
     boolean isVacant(long now) {
         expire(now);
-        return holders.isEmpty() && queue.values().stream().allMatch(place -> place.expiry() <= now);
+        return settledUntil <= now
+                && holders.isEmpty()
+                && queue.values().stream().allMatch(place -> place.expiry() <= now);
     }
 
     /** Grants the head of the queue for as long as it fits, but leaves the asking claim to take its own turn. */
@@ -109,14 +153,15 @@ final class LockState<K> {
             if (alive) {
                 long token = tokens.getAsLong();
                 permits = place.permits();
-                hold(claim, Math.min(place.expiry(), now + place.lease()), token, place.who());
+                hold(claim, Math.min(place.expiry(), now + place.lease()), token, place.who(), now);
                 news.granted(claim, place.attempt(), token);
             }
         }
     }
 
-    private Answer hold(K claim, long expiry, long token, String who) {
-        holders.put(claim, new Holder(expiry, token, who));
+    private Answer hold(K claim, long expiry, long token, String who, long since) {
+        Holder earlier = holders.get(claim);
+        holders.put(claim, new Holder(expiry, token, earlier == null ? since : earlier.since(), who));
         soonest = Math.min(soonest, expiry);
         return new Answer.Granted(token, true, Tenure.ENDLESS);
     }

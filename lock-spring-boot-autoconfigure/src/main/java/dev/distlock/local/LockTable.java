@@ -17,6 +17,8 @@ final class LockTable {
 
     private static final long SWEEP_MILLIS = 1000;
 
+    final Windows windows = new Windows(this::micros);
+
     private final Map<String, LockState<Id>> locks = new HashMap<>();
     private final List<Runnable> news = new ArrayList<>();
 
@@ -40,6 +42,7 @@ final class LockTable {
     synchronized void leave() {
         if (--clients == 0) {
             locks.clear();
+            windows.clear();
         }
     }
 
@@ -66,8 +69,12 @@ final class LockTable {
     }
 
     private long nextToken() {
-        lastToken = Math.max(lastToken + 1, originMicros + NANOSECONDS.toMicros(System.nanoTime() - origin) + 1);
+        lastToken = Math.max(lastToken + 1, micros() + 1);
         return lastToken;
+    }
+
+    private long micros() {
+        return originMicros + NANOSECONDS.toMicros(System.nanoTime() - origin);
     }
 
     synchronized void raise(long token) {

@@ -1,5 +1,6 @@
 package dev.distlock.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -37,7 +38,9 @@ final class Deployment {
     final Connector connector;
     final Topology topology;
     final Keys keys;
-    final LockScript script;
+
+    /** How the scripts describe a holder in this process, up to its thread. */
+    final byte[] caller;
 
     /** The run id of the primary that answered last, for any thread to read. */
     volatile String identity = "";
@@ -61,7 +64,7 @@ final class Deployment {
         this.connector = new Connector(address);
         this.topology = Topology.of(address, connector);
         this.keys = new Keys(settings.keyPrefix(), address.kind == RedisAddress.Kind.CLUSTER);
-        this.script = new LockScript(Claim.describe(owner, ""));
+        this.caller = Claim.describe(owner, "").getBytes(UTF_8);
     }
 
     /** Waits for a first attempt to connect, so that loading Lettuce's classes does not use up a caller's wait time. */

@@ -3,21 +3,22 @@ package dev.distlock.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.distlock.core.Answer;
+import dev.distlock.core.Occupancy;
+import dev.distlock.core.RateStore;
 import dev.distlock.core.Tenure;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One request to the lock script, and its outcome. Once submitted it belongs to the event loop. */
+/** One request to a script, and its outcome. Once submitted it belongs to the event loop. */
 abstract class Operation<T> extends CompletableFuture<T> {
 
     /** What is known of the server that replied. */
     record Origin(Tenure tenure, boolean replicated, boolean sendsNews) {}
 
+    final Script script;
     final byte[] key;
-    final byte[] terms;
-    final byte[] claim;
-    final byte[] detail;
+    final byte[][] arguments;
 
     int slot;
 
@@ -31,16 +32,23 @@ abstract class Operation<T> extends CompletableFuture<T> {
     /** Whether it goes without other keys, because those of a moving slot may be on different nodes. */
     boolean alone;
 
-    Operation(byte[] key, String terms, String claim, String detail) {
+    Operation(Script script, byte[] key, String... arguments) {
+        this.script = script;
         this.key = key;
-        this.terms = terms.getBytes(UTF_8);
-        this.claim = claim.getBytes(UTF_8);
-        this.detail = detail.getBytes(UTF_8);
+        this.arguments = new byte[arguments.length][];
+        for (int i = 0; i < arguments.length; i++) {
+            this.arguments[i] = arguments[i].getBytes(UTF_8);
+        }
     }
 
     abstract T read(Object reply, Origin origin);
 
     boolean acquires() {
+        return false;
+    }
+
+    /** Whether this reply counts only once replicas have what it wrote. */
+    boolean needsReplicas(Object reply) {
         return false;
     }
 
@@ -57,7 +65,7 @@ abstract class Operation<T> extends CompletableFuture<T> {
         private final boolean acquires;
 
         Grant(byte[] key, String terms, String claim, String detail, boolean acquires) {
-            super(key, terms, claim, detail);
+            super(Script.LOCKS, key, terms, claim, detail);
             this.acquires = acquires;
         }
 
@@ -66,7 +74,8 @@ abstract class Operation<T> extends CompletableFuture<T> {
             return acquires;
         }
 
-        static boolean isGrant(@Nullable Object reply) {
+        @Override
+        boolean needsReplicas(Object reply) {
             return reply instanceof Long token && token != 0;
         }
 
@@ -76,6 +85,9 @@ abstract class Operation<T> extends CompletableFuture<T> {
                 return token == 0 ? Answer.gone() : new Answer.Granted(Math.abs(token), token > 0, origin.tenure());
             }
             List<?> refusal = (List<?>) reply;
+            if (refusal.get(0).equals("settled")) {
+                return new Answer.Settled((String) refusal.get(1));
+            }
             long number = (Long) refusal.get(1);
             if (refusal.get(0).equals("permits")) {
                 return new Answer.Mismatch((int) number);
@@ -88,15 +100,65 @@ abstract class Operation<T> extends CompletableFuture<T> {
         }
     }
 
+    /** A release, or a settlement. */
     static final class Release extends Operation<Boolean> {
 
-        Release(byte[] key, String terms, String claim, String detail) {
-            super(key, terms, claim, detail);
+        private final boolean settles;
+
+        Release(byte[] key, String terms, String claim, String detail, boolean settles) {
+            super(Script.LOCKS, key, terms, claim, detail);
+            this.settles = settles;
+        }
+
+        @Override
+        boolean needsReplicas(Object reply) {
+            return settles;
         }
 
         @Override
         Boolean read(Object reply, Origin origin) {
             return reply.equals(1L);
+        }
+    }
+
+    static final class Inspection extends Operation<Occupancy> {
+
+        Inspection(byte[] key) {
+            super(Script.LOCKS, key, "i 0 0 " + Occupancy.MOST_LISTED, "", "");
+        }
+
+        @Override
+        Occupancy read(Object reply, Origin origin) {
+            List<?> parts = (List<?>) reply;
+            return new Occupancy(
+                    ((Long) parts.get(0)).intValue(),
+                    ((Long) parts.get(1)).intValue(),
+                    entries(parts.get(2)),
+                    entries(parts.get(3)));
+        }
+
+        private static List<Occupancy.Entry> entries(Object reply) {
+            return ((List<?>) reply)
+                    .stream()
+                            .map(entry -> (List<?>) entry)
+                            .map(entry -> new Occupancy.Entry(
+                                    (String) entry.get(0), (Long) entry.get(1), (Long) entry.get(2), (Long)
+                                            entry.get(3)))
+                            .toList();
+        }
+    }
+
+    static final class Reservation extends Operation<RateStore.Turn> {
+
+        Reservation(byte[] key, String terms) {
+            super(Script.RATES, key, terms);
+        }
+
+        @Override
+        RateStore.Turn read(Object reply, Origin origin) {
+            List<?> times = (List<?>) reply;
+            long at = (Long) times.get(0);
+            return new RateStore.Turn(at > 0, Math.abs(at), (Long) times.get(1));
         }
     }
 }

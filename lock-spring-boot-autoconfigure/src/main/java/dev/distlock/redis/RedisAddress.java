@@ -156,4 +156,10 @@ public final class RedisAddress {
         uri.setVerifyPeer(client.getVerifyMode());
         uri.setStartTls(client.isStartTls());
     }
+
+    /** The host and port of its first server, with no password. */
+    @Override
+    public String toString() {
+        return Server.of(uris.get(0)).toString();
+    }
 }

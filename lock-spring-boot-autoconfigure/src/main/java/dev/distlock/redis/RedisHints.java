@@ -7,12 +7,14 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ReflectionUtils;
 
-/** Keeps in a native image the script, and the one field that {@link RedisAddress} reads by reflection. */
+/** Keeps in a native image the scripts, and the one field that {@link RedisAddress} reads by reflection. */
 final class RedisHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-        hints.resources().registerResource(LockScript.SOURCE);
+        for (Script script : Script.values()) {
+            hints.resources().registerPattern(script.file);
+        }
         hints.reflection()
                 .registerField(Objects.requireNonNull(
                         ReflectionUtils.findField(LettuceConnectionFactory.class, RedisAddress.SERVERS_FIELD)));

@@ -1,15 +1,19 @@
 package dev.distlock.redis;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import dev.distlock.core.Answer;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
+import dev.distlock.core.Occupancy;
+import dev.distlock.core.RateStore;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps locks on one Redis deployment, by putting each request into the words of {@code locks.lua}. */
+/** Keeps locks on one Redis deployment, by putting each request into the words of a {@link Script}. */
 public final class RedisLockStore implements LockStore {
 
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -49,7 +53,29 @@ public final class RedisLockStore implements LockStore {
     @Override
     public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
         String terms = "r 0 " + lingerMillis + " 0";
-        return deployment().submit(new Operation.Release(key(claim), terms, id(claim), Long.toString(lastToken)));
+        return deployment()
+                .submit(new Operation.Release(key(claim), terms, id(claim), Long.toString(lastToken), false));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> settle(Claim claim, String record, long keepMillis) {
+        return deployment()
+                .submit(new Operation.Release(key(claim), "s 0 " + keepMillis + " 0", id(claim), record, true));
+    }
+
+    @Override
+    public CompletableFuture<Occupancy> inspect(String name) {
+        return deployment().submit(new Operation.Inspection(deployment().keys.lock(name)));
+    }
+
+    @Override
+    public RateStore rates() {
+        return limit -> {
+            byte[] key = deployment().keys.lock(RateStore.nameOf(limit));
+            String terms =
+                    limit.limit() + " " + RateStore.periodMicros(limit) + " " + MICROSECONDS.convert(limit.waitTime());
+            return deployment().submit(new Operation.Reservation(key, terms));
+        };
     }
 
     @Override

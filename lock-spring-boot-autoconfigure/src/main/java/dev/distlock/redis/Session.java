@@ -1,6 +1,7 @@
 package dev.distlock.redis;
 
 import dev.distlock.core.Answer;
+import dev.distlock.core.LockStore;
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
@@ -10,14 +11,16 @@ import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.RedisCommand;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Sends operations on one connection to a primary. Those that come together share one flush, and one script call for
- * each slot. It belongs to the event loop.
+ * Sends operations on one connection to a primary. Those that come together share one flush, and one call for each
+ * script and slot. It belongs to the event loop.
  */
 final class Session {
 
@@ -27,13 +30,15 @@ final class Session {
     /** Redis is given new work after this many callers of a batch have been woken, and is not left idle for all. */
     private static final int STAGGER = 24;
 
+    private static final int SCRIPTS = Script.values().length;
+
     final ReplicaAcks acks;
 
     private final Deployment deployment;
     private final Primary primary;
     private final Server server;
     private final StatefulRedisConnection<String, String> connection;
-    private boolean scriptLoaded;
+    private final Set<Script> loaded = EnumSet.noneOf(Script.class);
 
     Session(Deployment deployment, Primary primary, Server server, StatefulRedisConnection<String, String> connection) {
         this.deployment = deployment;
@@ -43,6 +48,7 @@ final class Session {
         this.acks = new ReplicaAcks(deployment, server, connection);
     }
 
+    @SuppressWarnings("EnumOrdinal") // It only tells the scripts apart.
     void send(List<Operation<?>> operations, Reign reign, boolean confirmed, boolean listening) {
         long graceLeft = reign.graceLeft(System.nanoTime());
         boolean granting = graceLeft <= 0 && confirmed;
@@ -61,10 +67,11 @@ final class Session {
                 batches.add(List.of(operation));
                 continue;
             }
-            List<Operation<?>> batch = filling.get(operation.slot);
+            int group = operation.slot * SCRIPTS + operation.script.ordinal();
+            List<Operation<?>> batch = filling.get(group);
             if (batch == null || batch.size() == LARGEST_BATCH) {
                 batch = new ArrayList<>();
-                filling.put(operation.slot, batch);
+                filling.put(group, batch);
                 batches.add(batch);
             }
             batch.add(operation);
@@ -96,10 +103,13 @@ final class Session {
     private AsyncCommand<String, String, List<Object>> call(
             List<Operation<?>> batch, Operation.Origin origin, boolean granting) {
         Operation<?> first = batch.get(0);
-        byte[] counter = first.alone && !first.acquires() ? null : deployment.keys.counter(first.slot);
-        AsyncCommand<String, String, List<Object>> command =
-                deployment.script.call(batch, counter, scriptLoaded, granting);
-        scriptLoaded = true;
+        boolean locks = first.script == Script.LOCKS;
+        byte[] counter = locks && (first.acquires() || !first.alone) ? deployment.keys.counter(first.slot) : null;
+        var command = first.script.call(batch, counter, !loaded.add(first.script), header -> {
+            if (locks) {
+                header.add(batch.size()).add(deployment.caller).add(granting ? LockStore.PLACE.toMillis() : 0);
+            }
+        });
         command.whenComplete((replies, failure) -> {
             primary.heard();
             for (int i = 0; i < batch.size(); i++) {
@@ -119,7 +129,7 @@ final class Session {
     private void onReply(Operation<?> operation, Object reply, Operation.Origin origin) {
         if (reply instanceof List<?> words && words.get(0).equals("error")) {
             onError(operation, (String) words.get(1));
-        } else if (origin.replicated() && operation instanceof Operation.Grant && Operation.Grant.isGrant(reply)) {
+        } else if (origin.replicated() && operation.needsReplicas(reply)) {
             acks.await().whenComplete((acked, failure) -> {
                 if (failure == null) {
                     operation.answer(reply, origin);
@@ -145,7 +155,7 @@ final class Session {
         StoreException refusal = Failures.refused(server, error);
         switch (Failures.codeOf(error)) {
             case "NOSCRIPT" -> {
-                scriptLoaded = false;
+                loaded.remove(operation.script);
                 deployment.resend(operation, refusal);
             }
             case "CROSSSLOT" -> {

@@ -234,7 +234,7 @@ final class Bid {
     private Stake stake(int node) {
         Stake stake = stakes[node];
         if (stake == null) {
-            stake = new Stake(quorum.nodes.get(node), claim, quorum.ids.incrementAndGet());
+            stake = new Stake(quorum.nodes.get(node), claim, quorum.ids.decrementAndGet());
             stakes[node] = stake;
             quorum.bidders.put(stake.id, this);
         }

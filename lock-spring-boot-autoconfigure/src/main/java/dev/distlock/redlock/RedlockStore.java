@@ -4,6 +4,8 @@ import dev.distlock.LockOptions;
 import dev.distlock.core.Answer;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
+import dev.distlock.core.Occupancy;
+import dev.distlock.core.RateStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,14 +19,18 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
 
     private final Quorum quorum;
     private final Map<Long, Bid> bids = new ConcurrentHashMap<>();
+    private final LockStore home;
+
     private volatile @Nullable Listener listener;
 
-    public RedlockStore(List<LockStore> nodes) {
+    /** The node at {@code home} alone keeps rate limits and idempotent calls. */
+    public RedlockStore(List<LockStore> nodes, int home) {
         if (nodes.size() < 3) {
             throw new IllegalArgumentException("distributed-lock.redlock.nodes has " + nodes.size()
                     + " servers, and no majority of fewer than three survives a failure. List three, or better five.");
         }
         this.quorum = new Quorum(nodes);
+        this.home = nodes.get(home);
     }
 
     /** Throws {@link IllegalArgumentException} for the kinds of lock that a majority does not make safe. */
@@ -67,12 +73,18 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
 
     @Override
     public CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt) {
+        if (claim.isIdempotent()) {
+            return home.acquire(claim, leaseMillis, attempt);
+        }
         Bid bid = bids.computeIfAbsent(claim.id(), id -> new Bid(quorum, listener(), claim));
         return run(bid, outcome -> bid.acquire(leaseMillis, attempt, outcome));
     }
 
     @Override
     public CompletableFuture<Answer> renew(Claim claim, long leaseMillis, long token, boolean retake) {
+        if (claim.isIdempotent()) {
+            return home.renew(claim, leaseMillis, token, retake);
+        }
         Bid bid = bids.get(claim.id());
         return bid == null
                 ? CompletableFuture.completedFuture(Answer.gone())
@@ -81,6 +93,9 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
 
     @Override
     public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
+        if (claim.isIdempotent()) {
+            return home.release(claim, lastToken, lingerMillis);
+        }
         Bid bid = bids.remove(claim.id());
         return bid == null
                 ? CompletableFuture.completedFuture(false)
@@ -88,8 +103,25 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
     }
 
     @Override
+    public CompletableFuture<Boolean> settle(Claim claim, String record, long keepMillis) {
+        return home.settle(claim, record, keepMillis);
+    }
+
+    @Override
+    public CompletableFuture<Occupancy> inspect(String name) {
+        return quorum.askAll(node -> node.inspect(name)).thenApply(views -> Census.merge(views, quorum.majority));
+    }
+
+    @Override
+    public RateStore rates() {
+        return home.rates();
+    }
+
+    @Override
     public void forget(Claim claim) {
-        release(claim, 0, 0);
+        if (!claim.isIdempotent()) {
+            release(claim, 0, 0);
+        }
     }
 
     @Override
@@ -104,6 +136,8 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
         Bid bid = quorum.bidders.get(claimId);
         if (bid != null) {
             bid.mailbox.execute(bid::hearNews);
+        } else if (claimId > 0) {
+            listener().granted(claimId, attempt, token);
         }
     }
 

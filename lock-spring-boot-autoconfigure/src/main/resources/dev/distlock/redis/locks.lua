@@ -6,11 +6,16 @@
 --            'a <permits> <lease> <attempt>'  <claim>  <thread>           acquire; attempt 0 does not queue
 --            'n <permits> <lease> <retake>'   <claim>  <token> <thread>   renew
 --            'r 0 <linger> 0'                 <claim>  <last token or 0>  release
+--            's 0 <keep> 0'                   <claim>  <record>           settle
+--            'i 0 0 <most listed>'            ''       ''                 inspect
 --          A claim is '<client>:<number>'. Permits are 0 for a shared claim.
 -- Replies  acquire  the token, negated if the holder may not count up from it,
---                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>}
+--                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>},
+--                   or {'settled', <record>}
 --          renew    the token, negated likewise, or 0 if the lock is lost
 --          release  1 if the claim held the lock, else 0
+--          settle   the same
+--          inspect  {<permits>, <holders>, {<holder>...}, {<waiter>...}}, each {<who>, <age>, <ms left>, <token>}
 --          any      {'error', <message>}
 -- Sends    '<number> <attempt> <token or 0>;' on the channel 'distlock:<client>', for a waiter that is granted or,
 --          with 0, should ask again
@@ -20,11 +25,13 @@
 --   <claim>           'h <expiry> <token> <since> <who>'                      a holder
 --                     'w <expiry> <permits> <lease> <attempt> <since> <who>'  a waiter
 --   '<'.. and '>'..   the claims before and after a waiter in the queue
+-- A settled lock is a string: 'distlock 1 <record>'.
 
 local call, format, match, tonumber = redis.call, string.format, string.match, tonumber
 local min, max = math.min, math.max
 
-local STATE, NONE = 'distlock', '-'
+local STATE, NONE, SETTLED = 'distlock', '-', 'distlock 1 '
+local FOREIGN = 'another program (the key is not in the format of this library)'
 local count, caller, place = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3])
 local counter = KEYS[count + 1]
 local granting = counter and place > 0
@@ -240,7 +247,11 @@ local function acquire(key, terms, claim, thread)
   end
   local lock, entry = open(key, read(key, claim))
   if not lock then
-    return { 'busy', 100, 'another program (the key is not in the format of this library)' }
+    local record = redis.pcall('GET', key)
+    if type(record) == 'string' and record:sub(1, #SETTLED) == SETTLED then
+      return { 'settled', record:sub(#SETTLED + 1) }
+    end
+    return { 'busy', 100, FOREIGN }
   end
   admit(lock, claim)
   local token, refusal
@@ -321,9 +332,53 @@ local function release(key, terms, claim, lastToken)
   return held and 1 or 0
 end
 
+local function settle(key, terms, claim, record)
+  local lock, entry = open(key, read(key, claim))
+  if not lock then
+    -- The first record stands.
+    return 0
+  end
+  local waiter = lock.head ~= NONE and lock.head
+  while waiter do
+    tell(waiter, 0, 0)
+    waiter = call('HGET', key, '>' .. waiter)
+  end
+  -- Deleting first gets the record past a full server.
+  call('DEL', key)
+  call('SET', key, SETTLED .. record, 'PX', format('%d', terms.time))
+  return isHolder(entry) and 1 or 0
+end
+
+local function inspect(key, terms)
+  local permits, head = match(read(key, STATE) or '', '^1 (%d+) %d+ %d+ %d+ (%S+)')
+  if not permits then
+    local left = call('PTTL', key)
+    return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { 0, FOREIGN, 0, max(left, 0), 0 } }, {} }
+  end
+  local function list(entries, expiry, token, since, who)
+    if expiry and tonumber(expiry) > now then
+      if #entries < terms.option then
+        table.insert(entries, { who, now - since, expiry - now, tonumber(token) or 0 })
+      end
+      return 1
+    end
+    return 0
+  end
+  local fields, byName, holders, queue, held = call('HGETALL', key), {}, {}, {}, 0
+  for i = 1, #fields, 2 do
+    byName[fields[i]] = fields[i + 1]
+    held = held + list(holders, match(fields[i + 1], '^h (%d+) (%d+) (%d+) (.*)'))
+  end
+  while byName[head] do
+    list(queue, match(byName[head], '^w (%d+)( )%d+ %d+ %d+ (%d+) (.*)'))
+    head = byName['>' .. head]
+  end
+  return { tonumber(permits), held, holders, queue }
+end
+
 -- The batch
 
-local operations = { a = acquire, n = renew, r = release }
+local operations = { a = acquire, n = renew, r = release, s = settle, i = inspect }
 local parsed, replies = {}, {}
 for i = 1, count do
   local text = ARGV[3 * i + 1]

@@ -31,9 +31,11 @@ class RedlockContractTest implements StoreContract {
 
     @Override
     public LockEngine client() {
-        return fleet.client(new RedlockStore(servers.stream()
-                .map(server -> Fleet.store(server.port(), NO_GRACE))
-                .toList()));
+        return fleet.client(new RedlockStore(
+                servers.stream()
+                        .map(server -> Fleet.store(server.port(), NO_GRACE))
+                        .toList(),
+                0));
     }
 
     @Override

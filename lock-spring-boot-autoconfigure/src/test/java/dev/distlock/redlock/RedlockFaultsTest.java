@@ -220,6 +220,6 @@ class RedlockFaultsTest {
 
     private static RedlockStore store(RedisSettings settings, List<Integer> ports) {
         return new RedlockStore(
-                ports.stream().map(port -> Fleet.store(port, settings)).toList());
+                ports.stream().map(port -> Fleet.store(port, settings)).toList(), 0);
     }
 }

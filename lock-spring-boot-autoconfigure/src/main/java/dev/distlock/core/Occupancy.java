@@ -1,0 +1,25 @@
+package dev.distlock.core;
+
+import java.util.List;
+
+/**
+ * A store's view of one lock at one moment.
+ *
+ * @param permits what the holders asked for, as in {@link Claim}
+ * @param holders no more than {@link #MOST_LISTED} of them
+ * @param queue from its head, and no longer than {@link #MOST_LISTED}
+ */
+public record Occupancy(int permits, int holderCount, List<Entry> holders, List<Entry> queue) {
+
+    public static final int MOST_LISTED = 100;
+
+    public static final Occupancy VACANT = new Occupancy(1, 0, List.of(), List.of());
+
+    /**
+     * A holder or a waiter.
+     *
+     * @param who as {@link Claim#describe} has it
+     * @param token 0 for a waiter, and for a key that another program made
+     */
+    public record Entry(String who, long ageMillis, long leftMillis, long token) {}
+}
