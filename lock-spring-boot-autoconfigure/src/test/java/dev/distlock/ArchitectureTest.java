@@ -8,6 +8,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.distlock.idempotency.ResultTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,7 +44,13 @@ class ArchitectureTest {
     void theApiTheCoreAndTheLocalStoreKnowNoRedis() {
         noClasses()
                 .that()
-                .resideInAnyPackage(API, CORE, LOCAL)
+                .resideInAnyPackage(
+                        API,
+                        CORE,
+                        LOCAL,
+                        "dev.distlock.ratelimit..",
+                        "dev.distlock.idempotency..",
+                        "dev.distlock.leader..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(REDIS, "io.lettuce..", "org.springframework.data..")
@@ -63,13 +70,13 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @ValueSource(strings = {AOP, CACHE, "dev.distlock.web.."})
-    void anAdapterKnowsOnlyThePublicApi(String adapter) {
+    void anAdapterKnowsOnlyThePublicApiAndWhichResultsCanBeKept(String adapter) {
         noClasses()
                 .that()
                 .resideInAPackage(adapter)
                 .should()
-                .dependOnClassesThat(
-                        resideInAPackage("dev.distlock.*..").and(DescribedPredicate.not(resideInAPackage(adapter))))
+                .dependOnClassesThat(resideInAPackage("dev.distlock.*..")
+                        .and(DescribedPredicate.not(resideInAPackage(adapter).or(belongToAnyOf(ResultTypes.class)))))
                 .check(SOURCE);
     }
 

@@ -1,6 +1,5 @@
 package dev.distlock.aop;
 
-import dev.distlock.DistributedLock;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
@@ -13,9 +12,11 @@ final class AspectHints implements RuntimeHintsRegistrar {
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.reflection()
                 .registerType(DistributedLockAspect.class, MemberCategory.INVOKE_PUBLIC_METHODS)
-                .registerType(DistributedLock.class, MemberCategory.INVOKE_PUBLIC_METHODS)
                 .registerType(CallContext.Root.class, MemberCategory.INVOKE_PUBLIC_METHODS);
-        // Spring merges a composed annotation into a proxy.
-        hints.proxies().registerJdkProxy(DistributedLock.class);
+        for (Kind kind : Kind.values()) {
+            hints.reflection().registerType(kind.annotation, MemberCategory.INVOKE_PUBLIC_METHODS);
+            // Spring merges a composed annotation into a proxy.
+            hints.proxies().registerJdkProxy(kind.annotation);
+        }
     }
 }

@@ -1,24 +1,23 @@
 package dev.distlock.aop;
 
-import dev.distlock.LockRequest;
-import dev.distlock.LockTemplate;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 
 /** The future of an {@code @Async} method. Its body belongs on the executor, where Spring waits for it anyway. */
 record AwaitedResult(Class<?> value) implements BlockingResult {
 
     /** An interrupt, from a cancel or a loss, does not stop work on other threads, so it does not end the wait. */
     @Override
-    public @Nullable Object settle(@Nullable Object returned, LockRequest held, LockTemplate locks) throws Throwable {
+    public @Nullable Object settle(@Nullable Object returned, Guard held) throws Throwable {
         boolean interrupted = false;
         try {
             while (returned instanceof Future<?> future) {
                 try {
-                    future.get();
-                    break;
+                    return future.get();
                 } catch (InterruptedException e) {
                     interrupted = true;
                 } catch (ExecutionException e) {
@@ -31,6 +30,16 @@ record AwaitedResult(Class<?> value) implements BlockingResult {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    @Override
+    public Object declared(@Nullable Object result) {
+        return CompletableFuture.completedFuture(result);
+    }
+
+    @Override
+    public ResolvableType valueIn(ResolvableType declared) {
+        return declared.getGeneric();
     }
 
     @Override

@@ -1,30 +1,32 @@
 package dev.distlock.aop;
 
 import dev.distlock.LockBusyException;
-import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A method whose caller waits for the lock, and runs the body itself. */
+/** A method whose caller waits for the guard, and runs the body itself. */
 interface BlockingResult extends ResultKind {
 
-    /** The last step under the lock: makes sure that no work escapes it in what the method has returned. */
-    @Nullable
-    Object settle(@Nullable Object returned, LockRequest held, LockTemplate locks) throws Throwable;
+    /** The last step under the guard: makes sure that no work escapes it, and gives the work's value. */
+    default @Nullable Object settle(@Nullable Object returned, Guard held) throws Throwable {
+        return returned;
+    }
+
+    /** The value as the method returns it. */
+    default @Nullable Object declared(@Nullable Object value) {
+        return value;
+    }
 
     @Override
-    @SuppressWarnings("NullAway") // It does not read the nullness of a type argument.
-    default @Nullable Object run(Call call, List<LockClause> clauses, LockTemplate locks) throws Throwable {
-        Attempt attempt = new Attempt(clauses, call);
-        LockRequest request = attempt.request;
-        if (request == null) {
-            return attempt.proceed();
+    default @Nullable Object run(Call call, Guard.Source guards, LockTemplate locks) throws Throwable {
+        Guard guard = guards.guard(call, locks);
+        if (guard == null) {
+            return call.body().proceed();
         }
         try {
-            return locks.execute(request, lock -> settle(attempt.proceed(), request, locks));
+            return declared(guard.around(() -> settle(call.body().proceed(), guard)));
         } catch (LockBusyException busy) {
-            return attempt.resultInstead(busy);
+            return guard.resultInstead(busy);
         }
     }
 }

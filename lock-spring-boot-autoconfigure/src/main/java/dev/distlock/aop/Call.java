@@ -8,7 +8,11 @@ record Call(Object proxy, Object target, @Nullable Object[] args, Body body) {
 
     /** The same call, for a body that runs after this thread has returned. */
     Call forAnyThread() {
-        return new Call(proxy, target, args, ExposedInvocation.around(body));
+        return with(ExposedInvocation.around(body));
+    }
+
+    Call with(Body other) {
+        return new Call(proxy, target, args, other);
     }
 
     /** The rest of the advice, and then the method. It may proceed any number of times. */

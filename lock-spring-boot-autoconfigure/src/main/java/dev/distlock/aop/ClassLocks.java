@@ -1,10 +1,12 @@
 package dev.distlock.aop;
 
 import dev.distlock.DistributedLock;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,25 +17,22 @@ import org.springframework.aop.support.AopUtils;
 final class ClassLocks {
 
     private final Class<?> type;
+    private final Kind kind;
     private final List<Class<?>> annotated;
 
-    private ClassLocks(Class<?> type, List<Class<?>> annotated) {
+    private ClassLocks(Class<?> type, Kind kind, List<Class<?>> annotated) {
         this.type = type;
+        this.kind = kind;
         this.annotated = annotated;
     }
 
-    static List<Class<?>> annotatedAmong(List<Class<?>> hierarchy) {
-        List<Class<?>> annotated = new ArrayList<>(0);
+    static List<LockedMethod> methodsOf(Class<?> type, List<Class<?>> hierarchy) {
+        Map<Kind, List<Class<?>>> annotated = new EnumMap<>(Kind.class);
         for (Class<?> each : hierarchy) {
-            if (!LockAnnotations.on(each).isEmpty()) {
-                annotated.add(each);
+            for (Kind kind : LockAnnotations.kindsOn(each)) {
+                annotated.computeIfAbsent(kind, absent -> new ArrayList<>()).add(each);
             }
         }
-        return annotated;
-    }
-
-    static List<LockedMethod> methodsOf(Class<?> type, List<Class<?>> hierarchy) {
-        List<Class<?>> annotated = annotatedAmong(hierarchy);
         if (annotated.isEmpty()) {
             return List.of();
         }
@@ -45,26 +44,31 @@ final class ClassLocks {
                         .add(declaration);
             }
         }
-        ClassLocks locks = new ClassLocks(type, annotated);
+
         List<LockedMethod> covered = new ArrayList<>();
-        declarations.forEach((method, its) -> locks.cover(method, its).ifPresent(covered::add));
+        annotated.forEach((kind, owners) -> {
+            ClassLocks locks = new ClassLocks(type, kind, owners);
+            declarations.forEach((method, its) -> locks.cover(method, its).ifPresent(covered::add));
+        });
         return covered;
     }
 
     private Optional<LockedMethod> cover(Method method, List<Method> declarations) {
         List<Class<?>> owners = ownersOf(method, declarations);
-        List<DistributedLock> annotations = owners.stream()
-                .flatMap(owner -> LockAnnotations.on(owner).stream())
+        List<Annotation> annotations = owners.stream()
+                .flatMap(owner -> LockAnnotations.on(owner, kind).stream())
                 .distinct()
                 .toList();
         // A fallback runs because the lock is busy, so it must not ask for that lock again.
         if (owners.isEmpty()
                 || declarations.stream().anyMatch(Callbacks::includes)
-                || annotations.stream().anyMatch(lock -> lock.fallback().equals(method.getName()))) {
+                || annotations.stream()
+                        .anyMatch(each -> each instanceof DistributedLock lock
+                                && lock.fallback().equals(method.getName()))) {
             return Optional.empty();
         }
         Method declaration = seenFrom(owners.get(0), declarations).orElse(method);
-        return Optional.of(new LockedMethod(type, method, declaration, annotations));
+        return Optional.of(new LockedMethod(type, method, declaration, kind, annotations));
     }
 
     /** The nearest class; or else the interfaces that have the method; or else any that its class implements. */

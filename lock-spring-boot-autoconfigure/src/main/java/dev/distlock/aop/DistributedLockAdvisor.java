@@ -12,7 +12,7 @@ import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Brings to the aspect exactly those locked methods that its pointcut cannot see: the ones annotated on an interface,
- * on a superclass, on their class, through a composed annotation or more than once.
+ * on a superclass, on their class, through a composed annotation or more than once, and those with no lock but another annotation.
  */
 public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
@@ -41,7 +41,7 @@ public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdv
     @Override
     public boolean matches(Method method, Class<?> targetClass) {
         // AspectJ turns down a lambda by its class, though it would match the method.
-        return LockedMethod.find(method, targetClass).isPresent()
+        return !LockedMethod.find(method, targetClass).isEmpty()
                 && !(seenByAspect.matches(targetClass) && seenByAspect.matches(method, targetClass));
     }
 }

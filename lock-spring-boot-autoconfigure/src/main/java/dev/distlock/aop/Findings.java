@@ -13,6 +13,15 @@ final class Findings {
         lines.add(place + ": " + problem);
     }
 
+    /** Makes a finding of the check's {@link IllegalArgumentException}. */
+    void check(Object place, Runnable check) {
+        try {
+            check.run();
+        } catch (IllegalArgumentException e) {
+            add(place, String.valueOf(e.getMessage()));
+        }
+    }
+
     void gather(Runnable check) {
         try {
             check.run();

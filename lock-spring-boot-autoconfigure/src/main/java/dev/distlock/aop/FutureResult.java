@@ -2,26 +2,32 @@ package dev.distlock.aop;
 
 import dev.distlock.LockBusyException;
 import dev.distlock.LockTemplate;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 
 /** The work is over when the returned stage completes. */
 record FutureResult(Class<?> value) implements ResultKind {
 
     @Override
-    public @Nullable Object run(Call call, List<LockClause> clauses, LockTemplate locks) throws Throwable {
-        Attempt attempt = new Attempt(clauses, call.forAnyThread());
-        if (attempt.request == null) {
-            return attempt.proceed();
+    public @Nullable Object run(Call call, Guard.Source guards, LockTemplate locks) throws Throwable {
+        Guard guard = guards.guard(call, locks);
+        if (guard == null) {
+            return call.body().proceed();
         }
-        CompletableFuture<Object> locked = locks.executeAsync(attempt.request, lock -> stage(attempt.proceed()));
-        CompletableFuture<Object> result = locked.exceptionallyCompose(
-                failure -> failure instanceof LockBusyException busy ? instead(attempt, busy) : locked);
+        Call.Body body = call.forAnyThread().body();
+        CompletableFuture<Object> locked = guard.aroundStage(() -> stage(body.proceed()));
+        CompletableFuture<Object> result = locked.exceptionallyCompose(failure ->
+                failure instanceof LockBusyException busy ? started(() -> stage(guard.resultInstead(busy))) : locked);
         // A dependent future does not pass a cancel on by itself, and the wait must end with it.
         result.whenComplete((ignored, failure) -> locked.cancel(false));
         return result;
+    }
+
+    @Override
+    public ResolvableType valueIn(ResolvableType declared) {
+        return declared.getGeneric();
     }
 
     @Override
@@ -34,9 +40,9 @@ record FutureResult(Class<?> value) implements ResultKind {
         return returned == null ? CompletableFuture.completedFuture(null) : (CompletionStage<Object>) returned;
     }
 
-    private static CompletionStage<Object> instead(Attempt attempt, LockBusyException busy) {
+    static CompletionStage<Object> started(Guard.Start<CompletionStage<Object>> work) {
         try {
-            return stage(attempt.resultInstead(busy));
+            return work.run();
         } catch (Throwable thrown) {
             return CompletableFuture.failedFuture(thrown);
         }

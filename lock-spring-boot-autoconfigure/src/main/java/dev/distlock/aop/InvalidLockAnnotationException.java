@@ -10,7 +10,7 @@ final class InvalidLockAnnotationException extends IllegalStateException {
     private final List<String> findings;
 
     InvalidLockAnnotationException(List<String> findings) {
-        super("@DistributedLock cannot work as it is written:\n\n  - " + String.join("\n  - ", findings));
+        super("These annotations cannot work as they are written:\n\n  - " + String.join("\n  - ", findings));
         this.findings = findings;
     }
 

@@ -66,6 +66,21 @@ final class KeyExpression {
         return names.size() == 1 ? LockRequest.of(names.get(0)) : LockRequest.of(names);
     }
 
+    /** Throws for a list that is written out. */
+    KeyExpression single() {
+        if (elements.size() > 1) {
+            throw new IllegalArgumentException(
+                    "Only a lock takes several keys. Join them into one, like #from + ':' + #to.");
+        }
+        return this;
+    }
+
+    /** The name for a key that must be one value. */
+    String name(String prefix, Call call) {
+        Element key = elements.get(0);
+        return name(prefix, key.whole(), joined(key.pieces(), call));
+    }
+
     private static @Nullable Collection<?> several(@Nullable Object value) {
         if (value instanceof Collection<?> collection) {
             return collection;
@@ -106,7 +121,7 @@ final class KeyExpression {
     /** Empty for a type that makes a good key. */
     private static String flawOf(Class<?> type) {
         if (type.isArray() || Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
-            return "which is several values where one is needed. Make one flat collection the whole key, and put any prefix in name.";
+            return "which is several values where one is needed. Use one of them; or, for a lock on each, make one flat collection the whole key and put any prefix in name.";
         }
         if (type == Optional.class) {
             return "which may be empty. Use the value inside it.";

@@ -1,9 +1,9 @@
 package dev.distlock.aop;
 
-import dev.distlock.DistributedLock;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +11,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
 
-/** Reads the locks that stand on one method or type: plain, repeated or composed, but not inherited. */
+/** Reads the annotations of this library that stand on one method or type: plain, repeated or composed, but not inherited. */
 final class LockAnnotations {
 
     /** Merging is slow, and nearly every annotation in an application has nothing to do with locks. */
@@ -24,20 +24,27 @@ final class LockAnnotations {
 
     private LockAnnotations() {}
 
-    static List<DistributedLock> on(AnnotatedElement element) {
+    static List<Kind> kindsOn(AnnotatedElement element) {
         for (Annotation annotation : element.getDeclaredAnnotations()) {
             if (MAY_LOCK.get(annotation.annotationType())) {
-                return MergedAnnotations.from(element).stream(DistributedLock.class)
-                        .map(MergedAnnotation::synthesize)
-                        .distinct()
+                MergedAnnotations all = MergedAnnotations.from(element);
+                return Arrays.stream(Kind.values())
+                        .filter(kind -> all.isPresent(kind.annotation))
                         .toList();
             }
         }
         return List.of();
     }
 
+    static List<Annotation> on(AnnotatedElement element, Kind kind) {
+        return MergedAnnotations.from(element).stream(kind.annotation)
+                .<Annotation>map(MergedAnnotation::synthesize)
+                .distinct()
+                .toList();
+    }
+
     private static boolean mayLock(Class<?> annotation, Set<Class<?>> seen) {
-        if (annotation == DistributedLock.class) {
+        if (Kind.of(annotation) != null) {
             return true;
         }
         if (!seen.add(annotation)) {

@@ -1,7 +1,10 @@
 package dev.distlock.aop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.distlock.LockOptions;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -42,8 +45,11 @@ public final class LockOperationSource implements SmartInitializingSingleton {
         MethodClassKey key = new MethodClassKey(invoked, targetClass);
         LockOperation operation = byInvokedMethod.get(key);
         if (operation == null) {
-            operation = get(LockedMethod.find(invoked, targetClass).orElseThrow());
-            byInvokedMethod.put(key, operation);
+            List<LockedMethod> kinds = LockedMethod.find(invoked, targetClass);
+            for (int i = kinds.size() - 1; i >= 0; i--) {
+                operation = get(kinds.get(i)).around(operation);
+            }
+            byInvokedMethod.put(key, requireNonNull(operation));
         }
         return operation;
     }

@@ -103,7 +103,7 @@ public final class LockedBeanCheck
             if (selfInvocation) {
                 new SelfInvocationCheck(type, findings).run();
             }
-        } else if (!LockAnnotations.on(type).isEmpty()) {
+        } else if (!LockAnnotations.kindsOn(type).isEmpty()) {
             findings.add(
                     type.getName(),
                     "The annotation on the class locks nothing, because the class declares no method that it covers. "

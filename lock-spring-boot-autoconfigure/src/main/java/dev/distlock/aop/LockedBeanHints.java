@@ -1,7 +1,9 @@
 package dev.distlock.aop;
 
-import dev.distlock.DistributedLock;
+import java.lang.annotation.Annotation;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
 import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.support.RegisteredBean;
+import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -34,10 +37,17 @@ final class LockedBeanHints implements BeanRegistrationAotProcessor {
             for (LockedMethod locked : methods) {
                 hints.registerMethod(locked.method(), ExecutableMode.INVOKE);
                 hints.registerMethod(locked.declaration(), ExecutableMode.INVOKE);
-                for (DistributedLock lock : locked.annotations()) {
-                    registerFallback(hints, locked.type(), lock.fallback());
-                    registerExpression(hints, locked, lock.key(), bean.getBeanFactory());
-                    registerExpression(hints, locked, lock.condition(), bean.getBeanFactory());
+                locked.locks().forEach(lock -> registerFallback(hints, locked.type(), lock.fallback()));
+                for (Annotation annotation : locked.annotations()) {
+                    Map<String, @Nullable Object> attributes = AnnotationUtils.getAnnotationAttributes(annotation);
+                    for (String expression : List.of("key", "condition", "fingerprint")) {
+                        registerExpression(
+                                hints, locked, Objects.toString(attributes.get(expression), ""), bean.getBeanFactory());
+                    }
+                }
+                if (locked.kind() == Kind.IDEMPOTENCY) {
+                    new BindingReflectionHintsRegistrar()
+                            .registerReflectionHints(hints, locked.method().getGenericReturnType());
                 }
             }
         };

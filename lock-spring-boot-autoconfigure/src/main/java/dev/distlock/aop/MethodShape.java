@@ -3,8 +3,10 @@ package dev.distlock.aop;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.ResolvableType;
 
 /** Finds what about a method's signature would let its work run without the lock. */
@@ -16,15 +18,16 @@ final class MethodShape {
         Method method = locked.method();
         List<String> problems = new ArrayList<>();
         if (!isInterceptable(method, locked.type())) {
-            problems.add("It is " + obstacle(method) + ", so no proxy can intercept it and it would run unlocked. "
-                    + "Make it a public instance method that is not final, and call it from another bean.");
+            problems.add("It is " + obstacle(method) + ", so no proxy can intercept it and it would run "
+                    + locked.kind().unguarded
+                    + ". Make it a public instance method that is not final, and call it from another bean.");
         }
         if (Callbacks.goesPastTheProxy(method)) {
-            problems.add("The container calls it past the proxy, so it would run unlocked. Use LockTemplate in it, or "
-                    + "listen for ApplicationReadyEvent instead.");
+            problems.add("The container calls it past the proxy, so it would run " + locked.kind().unguarded + ". Use "
+                    + locked.kind().template + " in it, or " + "listen for ApplicationReadyEvent instead.");
         }
         try {
-            ResultKind.of(method, locked.type());
+            ResultKind.of(locked);
         } catch (IllegalArgumentException unfollowable) {
             problems.add(String.valueOf(unfollowable.getMessage()));
         }
@@ -49,6 +52,15 @@ final class MethodShape {
     /** With the type variables that the bean's class fills in. */
     static Class<?> returnType(Method method, Class<?> type) {
         return ResolvableType.forMethodReturnType(method, type).resolve(method.getReturnType());
+    }
+
+    /** What the method's work gives, with the same filled in. */
+    static Type valueType(LockedMethod locked) {
+        Type declared = ResolvableType.forMethodReturnType(locked.method(), locked.type())
+                .getType();
+        return ResultKind.of(locked)
+                .valueIn(ResolvableType.forType(GenericTypeResolver.resolveType(declared, locked.type())))
+                .getType();
     }
 
     private static String obstacle(Method method) {

@@ -144,7 +144,10 @@ final class ProxyCheck implements BeanPostProcessor {
 
     private static void report(Class<?> type, String reason, String cure, Findings findings) {
         for (LockedMethod method : LockedMethod.allOf(type)) {
-            findings.add(method, reason + ", so it cannot be locked. " + cure + ", or use LockTemplate.");
+            findings.add(
+                    method,
+                    reason + ", so it would run " + method.kind().unguarded + ". " + cure + ", or use "
+                            + method.kind().template + ".");
         }
     }
 }

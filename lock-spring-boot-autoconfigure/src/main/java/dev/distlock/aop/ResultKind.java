@@ -2,7 +2,6 @@ package dev.distlock.aop;
 
 import dev.distlock.LockTemplate;
 import java.lang.reflect.Method;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -24,14 +23,34 @@ import org.springframework.util.ClassUtils;
 interface ResultKind {
 
     @Nullable
-    Object run(Call call, List<LockClause> clauses, LockTemplate locks) throws Throwable;
+    Object run(Call call, Guard.Source guards, LockTemplate locks) throws Throwable;
 
     /** What a skipped call gives. Throws {@link IllegalArgumentException} if the type cannot be empty. */
     @Nullable
     Object nothing();
 
+    /** The type of what the work gives. Throws {@link IllegalArgumentException} if that is more than one value. */
+    default ResolvableType valueIn(ResolvableType declared) {
+        return declared;
+    }
+
+    /** A rate limit is about the start of the work alone, so it takes any type. */
+    static ResultKind of(LockedMethod locked) {
+        try {
+            ResultKind kind = of(locked.method(), locked.type());
+            return locked.kind() == Kind.RATE_LIMIT && kind instanceof UndeclaredResult
+                    ? new DirectResult(Object.class)
+                    : kind;
+        } catch (IllegalArgumentException unfollowable) {
+            if (locked.kind() == Kind.RATE_LIMIT && !KotlinDetector.isSuspendingFunction(locked.method())) {
+                return new DirectResult(Object.class);
+            }
+            throw unfollowable;
+        }
+    }
+
     /** Throws {@link IllegalArgumentException} for a type whose work cannot be followed to its end. */
-    static ResultKind of(Method method, Class<?> beanClass) {
+    private static ResultKind of(Method method, Class<?> beanClass) {
         ResolvableType declared = ResolvableType.forMethodReturnType(method, beanClass);
         Class<?> type = MethodShape.returnType(method, beanClass);
         if (KotlinDetector.isSuspendingFunction(method)) {

@@ -41,7 +41,7 @@ final class SameLock {
         SameLock holder = new SameLock(caller, position -> "#" + position, "#caller");
         SameLock asker = new SameLock(callee, position -> "#" + passedOn.getOrDefault(position, -1), "#callee");
         try {
-            return callee.annotations().stream()
+            return callee.locks().stream()
                     .allMatch(asked -> holder.namesAsGoodAs(asked, asker.normalize(asked.condition()))
                             .containsAll(asker.names(asked)));
         } catch (ParseException | IllegalArgumentException | IllegalStateException reportedByTheParser) {
@@ -50,7 +50,7 @@ final class SameLock {
     }
 
     private List<List<String>> namesAsGoodAs(DistributedLock asked, String condition) {
-        return method.annotations().stream()
+        return method.locks().stream()
                 .filter(held -> held.permits() == asked.permits())
                 .filter(held -> held.mode() == LockMode.EXCLUSIVE || asked.mode() == LockMode.SHARED)
                 .filter(held -> held.condition().isEmpty()

@@ -5,6 +5,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +23,7 @@ final class SelfInvocationCheck {
     private final SelfCalls calls;
 
     /** By each name and descriptor that a call may use: an override of a generic method has several. */
-    private final Map<String, LockedMethod> locked = new HashMap<>();
+    private final Map<String, List<LockedMethod>> locked = new HashMap<>();
 
     SelfInvocationCheck(Class<?> type, Findings findings) {
         this.type = type;
@@ -37,7 +38,8 @@ final class SelfInvocationCheck {
         LockedMethod.allOf(type).forEach(method -> names.add(method.method().getName()));
         for (Method method : methods) {
             if (names.contains(method.getName())) {
-                LockedMethod.find(method, type).ifPresent(found -> locked.put(SelfCalls.signature(method), found));
+                locked.computeIfAbsent(SelfCalls.signature(method), absent -> new ArrayList<>())
+                        .addAll(LockedMethod.find(method, type));
             }
         }
         for (Class<?> each : hierarchy) {
@@ -64,14 +66,21 @@ final class SelfInvocationCheck {
             return;
         }
         for (SelfCalls.SelfCall call : calls.from(caller)) {
-            LockedMethod callee = locked.get(call.signature());
-            if (callee != null && !hasTheLock(caller, callee, call)) {
-                findings.add(
-                        describe(caller),
-                        "It calls " + callee.method().getName() + callee.parameterList() + " on this (" + call.place()
-                                + "), which goes past the proxy and takes no lock. Call it through an injected @Lazy "
-                                + "self, move it to another bean, or give the caller the same lock. If that is "
-                                + "intended, set distributed-lock.check-self-invocation=false.");
+            for (LockedMethod callee : locked.getOrDefault(call.signature(), List.of())) {
+                if (!isCovered(caller, callee, call)) {
+                    findings.add(
+                            describe(caller),
+                            "It calls " + callee.method().getName() + callee.parameterList() + " on this ("
+                                    + call.place()
+                                    + "), which goes past the proxy and "
+                                    + (callee.kind() == Kind.LOCK ? "takes no lock" : "runs " + callee.kind().unguarded)
+                                    + ". Call it through an injected @Lazy self"
+                                    + (callee.kind() == Kind.IDEMPOTENCY
+                                            ? ", or move it to another bean"
+                                            : ", move it to another bean, or give the caller the same "
+                                                    + callee.kind().noun)
+                                    + ". If that is intended, set distributed-lock.check-self-invocation=false.");
+                }
             }
         }
     }
@@ -83,13 +92,23 @@ final class SelfInvocationCheck {
                 && !AopUtils.getMostSpecificMethod(method, type).equals(method);
     }
 
-    private boolean hasTheLock(Executable caller, LockedMethod callee, SelfCalls.SelfCall call) {
+    private boolean isCovered(Executable caller, LockedMethod callee, SelfCalls.SelfCall call) {
         return caller instanceof Method method
-                // A caller that is over when it returns may leave the work behind.
-                && (!ResultKind.isAsync(callee.method().getReturnType()) || ResultKind.isAsync(method.getReturnType()))
-                && LockedMethod.find(method, type)
-                        .filter(holder -> SameLock.covers(holder, callee, call.passedOn()))
-                        .isPresent();
+                && LockedMethod.find(method, type).stream()
+                        .anyMatch(holder -> holder.kind() == callee.kind() && covers(holder, callee, call));
+    }
+
+    private static boolean covers(LockedMethod holder, LockedMethod callee, SelfCalls.SelfCall call) {
+        return switch (callee.kind()) {
+            // The call from outside has been counted.
+            case RATE_LIMIT -> holder.annotations().equals(callee.annotations());
+            case IDEMPOTENCY -> false;
+            // A caller that is over when it returns may leave the work behind.
+            case LOCK ->
+                (!ResultKind.isAsync(callee.method().getReturnType())
+                                || ResultKind.isAsync(holder.method().getReturnType()))
+                        && SameLock.covers(holder, callee, call.passedOn());
+        };
     }
 
     private static String describe(Executable caller) {

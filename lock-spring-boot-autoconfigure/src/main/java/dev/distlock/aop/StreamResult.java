@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.distlock.LockBusyException;
 import dev.distlock.LockTemplate;
 import java.lang.reflect.Method;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.ResolvableType;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -18,11 +18,12 @@ import reactor.core.publisher.Mono;
  * The work is a subscription. Each one evaluates the key, takes the lock and calls the method anew, since a scheduled
  * or retried method is called once and subscribed to many times.
  */
-record StreamResult(ReactiveAdapter adapter, Supplier<@Nullable Object> skipped) implements ResultKind {
+record StreamResult(ReactiveAdapter adapter, boolean suspends, Supplier<@Nullable Object> skipped)
+        implements ResultKind {
 
     static ResultKind of(ReactiveAdapter adapter) {
         return new StreamResult(
-                adapter, () -> adapter.supportsEmpty() ? null : BusyPolicy.nothing(adapter.getReactiveType()));
+                adapter, false, () -> adapter.supportsEmpty() ? null : BusyPolicy.nothing(adapter.getReactiveType()));
     }
 
     /** Spring has a suspending function proceed as a {@code Mono}, or as a {@code Flux} if it returns a flow. */
@@ -37,15 +38,16 @@ record StreamResult(ReactiveAdapter adapter, Supplier<@Nullable Object> skipped)
                 ReactiveAdapterRegistry.getSharedInstance().getAdapter(flow ? Flux.class : Mono.class);
         return new StreamResult(
                 requireNonNull(adapter),
+                true,
                 () -> flow || unit || new MethodParameter(method, -1).isOptional()
                         ? null
                         : Mono.justOrEmpty(BusyPolicy.nothing(type)));
     }
 
     @Override
-    public @Nullable Object run(Call call, List<LockClause> clauses, LockTemplate locks) {
+    public @Nullable Object run(Call call, Guard.Source guards, LockTemplate locks) {
         Call repeatable = call.forAnyThread();
-        Flux<Object> work = Flux.defer(() -> subscription(new Attempt(clauses, repeatable), locks));
+        Flux<Object> work = Flux.defer(() -> subscription(repeatable.body(), guards.guard(repeatable, locks)));
         // Unlike next(), this waits for the end of the stream, which comes after the release.
         return adapter.fromPublisher(adapter.isMultiValue() ? work : work.singleOrEmpty());
     }
@@ -55,21 +57,36 @@ record StreamResult(ReactiveAdapter adapter, Supplier<@Nullable Object> skipped)
         return skipped.get();
     }
 
-    private Flux<Object> subscription(Attempt attempt, LockTemplate locks) {
-        if (attempt.request == null) {
-            return stream(attempt::proceed);
+    @Override
+    public ResolvableType valueIn(ResolvableType declared) {
+        if (adapter.isMultiValue()) {
+            throw new IllegalArgumentException(
+                    "It returns a stream of many values, which is no result to keep for duplicates. Return a Mono of a list.");
         }
-        return locks.reactive()
-                .<Object>defer(attempt.request, lock -> publisher(attempt.proceed()))
-                .onErrorResume(LockBusyException.class, busy -> stream(() -> attempt.resultInstead(busy)));
+        if (adapter.isNoValue() || declared.toClass().getName().equals("kotlin.Unit")) {
+            return ResolvableType.forClass(Void.class);
+        }
+        return suspends ? declared : declared.getGeneric();
     }
 
-    private Flux<Object> stream(Call.Body body) {
-        try {
-            return publisher(body.proceed());
-        } catch (Throwable thrown) {
-            return Flux.error(thrown);
+    /** Starts the work when it is subscribed to. */
+    static Flux<Object> deferred(Guard.Start<Flux<Object>> work) {
+        return Flux.defer(() -> {
+            try {
+                return work.run();
+            } catch (Throwable thrown) {
+                return Flux.error(thrown);
+            }
+        });
+    }
+
+    private Flux<Object> subscription(Call.Body body, @Nullable Guard guard) {
+        Guard.Start<Flux<Object>> work = () -> publisher(body.proceed());
+        if (guard == null) {
+            return deferred(work);
         }
+        return guard.aroundStream(work)
+                .onErrorResume(LockBusyException.class, busy -> deferred(() -> publisher(guard.resultInstead(busy))));
     }
 
     private Flux<Object> publisher(@Nullable Object returned) {

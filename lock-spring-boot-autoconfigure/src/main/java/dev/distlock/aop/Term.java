@@ -54,7 +54,7 @@ enum Term {
         return request -> setter.apply(request, value);
     }
 
-    private static Duration duration(String text) {
+    static Duration duration(String text) {
         try {
             return DurationStyle.detectAndParse(text);
         } catch (IllegalArgumentException e) {

@@ -1,7 +1,5 @@
 package dev.distlock.aop;
 
-import dev.distlock.LockRequest;
-import dev.distlock.LockTemplate;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class UndeclaredResult implements BlockingResult {
 
     @Override
-    public @Nullable Object settle(@Nullable Object returned, LockRequest held, LockTemplate locks) {
+    public @Nullable Object settle(@Nullable Object returned, Guard held) {
         if (returned == null
                 || !ResultKind.isAsync(returned.getClass())
                 || (returned instanceof Future<?> future && future.isDone())) {
@@ -18,12 +16,11 @@ final class UndeclaredResult implements BlockingResult {
         }
         if (returned instanceof CompletionStage<?> running) {
             // This thread is still inside the lock, so the stage takes over the same hold.
-            return locks.executeAsync(held, lock -> FutureResult.stage(running));
+            return held.aroundStage(() -> FutureResult.stage(running));
         }
-        throw new IllegalStateException(
-                "The method under lock '" + held.getNames().get(0) + "' returned a "
-                        + returned.getClass().getSimpleName() + " as Object, and its work would outlive the lock. "
-                        + "Declare CompletableFuture, Mono or Flux as the return type.");
+        throw new IllegalStateException("A locked method returned a "
+                + returned.getClass().getSimpleName() + " as Object, and its work would outlive the lock. "
+                + "Declare CompletableFuture, Mono or Flux as the return type.");
     }
 
     @Override

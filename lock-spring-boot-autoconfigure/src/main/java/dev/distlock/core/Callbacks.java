@@ -28,6 +28,6 @@ public final class Callbacks {
 
     /** Whether this thread is in a transaction or a lock, which work that goes on in the pool would leave behind. */
     public static boolean callerIsBound() {
-        return Transactions.isActive() || Scope.find() != null;
+        return Transactions.isActive() || Scope.isInside();
     }
 }

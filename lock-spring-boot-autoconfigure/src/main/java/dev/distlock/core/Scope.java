@@ -183,6 +183,16 @@ public final class Scope implements Owner {
         return null;
     }
 
+    /** Whether this thread is inside any lock. */
+    static boolean isInside() {
+        Scope scope = CURRENT.get();
+        return scope != null && scope.hasBodies();
+    }
+
+    private synchronized boolean hasBodies() {
+        return !bodies.isEmpty();
+    }
+
     /** Whether this thread is running an idempotent call. */
     static boolean isSettling() {
         return !settlements().isEmpty();

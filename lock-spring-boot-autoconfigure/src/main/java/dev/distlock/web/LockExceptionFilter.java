@@ -23,6 +23,7 @@ public final class LockExceptionFilter implements Filter, Ordered {
             if (error == null || !(response instanceof HttpServletResponse http)) {
                 throw failure;
             }
+            error.getHeaders().toSingleValueMap().forEach(http::setHeader);
             http.sendError(error.getStatusCode().value(), error.getReason());
         }
     }

@@ -33,6 +33,7 @@ public final class MvcLockExceptionResolver implements HandlerExceptionResolver,
                 return view;
             }
         }
+        error.getHeaders().toSingleValueMap().forEach(response::setHeader);
         response.setStatus(error.getStatusCode().value());
         return new ModelAndView();
     }

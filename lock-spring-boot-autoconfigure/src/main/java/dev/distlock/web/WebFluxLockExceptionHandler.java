@@ -12,7 +12,12 @@ public final class WebFluxLockExceptionHandler implements WebExceptionHandler, O
     @Override
     public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
         ResponseStatusException error = exchange.getResponse().isCommitted() ? null : HttpErrors.replacing(failure);
-        return Mono.error(error != null ? error : failure);
+        if (error == null) {
+            return Mono.error(failure);
+        }
+        // Boot's error page takes the status from the exception, but not its headers.
+        error.getHeaders().toSingleValueMap().forEach(exchange.getResponse().getHeaders()::set);
+        return Mono.error(error);
     }
 
     /**

@@ -125,7 +125,7 @@ class StartUpCheckTest {
     void aClassWithoutParameterNamesIsToldOfTheCompilerFlag() throws Exception {
         // The JDK is compiled without -parameters.
         var apply = Function.class.getMethod("apply", Object.class);
-        Parameters parameters = new Parameters(new LockedMethod(Function.class, apply, apply, List.of()));
+        Parameters parameters = new Parameters(new LockedMethod(Function.class, apply, apply, Kind.LOCK, List.of()));
         parameters.require("p0");
         assertThatException().isThrownBy(() -> parameters.require("t")).withMessageContaining("-parameters");
     }

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.IdempotencyTemplate;
+import dev.distlock.IdempotentRequest;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
 import dev.distlock.LockRequest;
@@ -235,5 +237,23 @@ class ReactiveTransactionTest {
         public <T> Mono<T> transactional(Mono<T> work) {
             return work;
         }
+    }
+
+    @Test
+    void anIdempotentCallIsRecordedOnlyIfItsTransactionCommits() {
+        IdempotencyTemplate.Reactive calls =
+                CONTEXT.getBean(IdempotencyTemplate.class).reactive();
+        IdempotentRequest<Integer> key = IdempotentRequest.of(name, Integer.class);
+        operator.execute(around -> calls.execute(key, Mono.just(1)).doOnNext(result -> around.setRollbackOnly()))
+                .blockLast();
+        calls.execute(
+                        key,
+                        operator.execute(inside -> Mono.just(2).doOnNext(result -> inside.setRollbackOnly()))
+                                .single())
+                .block();
+
+        assertThat(ledger.transactional(calls.execute(key, Mono.just(3))).block())
+                .isEqualTo(3);
+        assertThat(calls.execute(key, Mono.just(4)).block()).isEqualTo(3);
     }
 }

@@ -1,5 +1,12 @@
 package dev.distlock.core;
 
+import dev.distlock.idempotency.IdempotencyContract;
+
 /** All that every store must pass. */
 public interface StoreContract
-        extends ExclusiveContract, JdkLockContract, SharingContract, OrderContract, BoundedHoldContract {}
+        extends IdempotencyContract,
+                ExclusiveContract,
+                JdkLockContract,
+                SharingContract,
+                OrderContract,
+                BoundedHoldContract {}

@@ -19,6 +19,7 @@ import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.Relay;
+import dev.distlock.idempotency.SettlingIdempotencyTemplate;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -123,5 +124,12 @@ class ReplicaFaultsTest {
 
         assertThat(fleet.client(new RedisLockStore(address, Fleet.NO_GRACE)).execute("a", LockHandle::isHeld))
                 .isTrue();
+    }
+
+    @Test
+    void anIdempotentResultThatIsReturnedIsOnTheReplica() {
+        replication.delay(ofMillis(200));
+        new SettlingIdempotencyTemplate(fleet.client(primary.port())).execute("a", String.class, () -> "done");
+        assertThat(replica.commands().get("lock:~distlock:once:a")).endsWith("\"done\"");
     }
 }

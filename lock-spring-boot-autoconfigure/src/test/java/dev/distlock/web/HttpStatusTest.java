@@ -3,12 +3,14 @@ package dev.distlock.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.IdempotencyConflictException;
 import dev.distlock.LockBusyException;
 import dev.distlock.LockException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
 import dev.distlock.LockTemplate;
 import dev.distlock.LockUnavailableException;
+import dev.distlock.RateLimited;
 import dev.distlock.autoconfigure.DistributedLockWebAutoConfiguration;
 import dev.distlock.autoconfigure.TestApplication;
 import jakarta.servlet.FilterChain;
@@ -57,6 +59,14 @@ class HttpStatusTest {
                         .contains("\"status\":" + expected.getValue())
                         .doesNotContain("secret-key", "secret-holder");
             }
+            get(server, "/limited");
+            HttpResponse<String> refused = get(server, "/limited");
+            assertThat(refused.statusCode()).isEqualTo(429);
+            assertThat(refused.body()).doesNotContain("secret-key");
+            assertThat(refused.headers().allValues("Retry-After"))
+                    .singleElement()
+                    .satisfies(seconds -> assertThat(Long.parseLong(seconds)).isBetween(3000L, 3600L));
+            assertThat(get(server, "/conflict").statusCode()).isEqualTo(422);
             assertThat(get(server, "/other").body())
                     .as("other errors are shown in full")
                     .contains("no lock's fault");
@@ -131,6 +141,15 @@ class HttpStatusTest {
         @GetMapping("/busy")
         @DistributedLock(name = "secret-key", waitTime = "0s")
         void busy() {}
+
+        @GetMapping("/limited")
+        @RateLimited(name = "secret-key", limit = 1, period = "1h")
+        void limited() {}
+
+        @GetMapping("/conflict")
+        void conflict() {
+            throw new IdempotencyConflictException("secret-key");
+        }
 
         @GetMapping("/later")
         CompletableFuture<String> later() {
