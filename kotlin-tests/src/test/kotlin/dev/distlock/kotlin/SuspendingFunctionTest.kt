@@ -1,10 +1,13 @@
 package dev.distlock.kotlin
 
 import dev.distlock.DistributedLock
+import dev.distlock.Idempotent
 import dev.distlock.LockBusyException
 import dev.distlock.LockLostException
 import dev.distlock.LockTemplate
 import dev.distlock.OnBusy
+import dev.distlock.RateLimitExceededException
+import dev.distlock.RateLimited
 import dev.distlock.ReactiveLockTemplate
 import dev.distlock.harness.RedisServer
 import io.r2dbc.spi.ConnectionFactories
@@ -71,6 +74,15 @@ class SuspendingFunctionTest {
     }
 
     @Test
+    fun aDuplicateGetsTheFirstResultWithinTheRateLimit(): Unit = runBlocking {
+        jobs.pay(name, 1)
+        assertThat(jobs.pay(name, 2)).containsExactly(Receipt(1))
+        assertThat(runCatching { jobs.pay(name, 3) }.exceptionOrNull()).isInstanceOf(RateLimitExceededException::class.java)
+        jobs.once(name) { delay(1) }
+        jobs.once(name) { error("ran twice") }
+    }
+
+    @Test
     fun aFlowIsLockedWhileItIsCollected(): Unit = runBlocking {
         assertThat(jobs.stream(name).toList()).containsExactly(true)
         assertThat(jobs.suspendingStream(name).toList()).containsExactly(true)
@@ -88,7 +100,16 @@ class SuspendingFunctionTest {
         assertThat(sql.sql("select * from entry").fetch().all().count().awaitSingle()).isOne()
     }
 
+    data class Receipt(val number: Int)
+
     open class Jobs {
+        @RateLimited(key = "#name", limit = 2, period = "1h")
+        @Idempotent(key = "#name")
+        open suspend fun pay(name: String, number: Int): List<Receipt> = listOf(Receipt(number)).also { delay(1) }
+
+        @Idempotent(key = "#name")
+        open suspend fun once(name: String, body: suspend () -> Unit) = body()
+
         @DistributedLock(key = "#name")
         open suspend fun <T> run(name: String, body: suspend () -> T): T = body()
 

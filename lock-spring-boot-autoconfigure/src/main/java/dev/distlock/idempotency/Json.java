@@ -46,7 +46,7 @@ final class Json {
 
     static String write(@Nullable Object result, Type type) {
         String json = ResultTypes.isEmpty(type) ? "null" : MAPPER.writeValueAsString(result);
-        Assert.isTrue(json.length() <= LONGEST, "The result is over 1 MB as JSON.");
+        Assert.isTrue(json.length() <= LONGEST, "The result is over a million characters as JSON.");
         return json;
     }
 

@@ -64,7 +64,7 @@ final class Recorder<T> {
     private IdempotentResultException notStored() {
         return new IdempotentResultException(
                 request.getKey(),
-                "could not be stored, so duplicates fail instead of running. Return plain data of the declared type, under 1 MB as JSON.",
+                "could not be stored, so duplicates fail instead of running. Return plain data of the declared type, under a million characters as JSON.",
                 null);
     }
 }

@@ -86,7 +86,7 @@ public final class ResultTypes {
             Assert.isTrue(
                     !type.getRawClass().getName().startsWith("java.")
                             && (bean.getValueInstantiator().canInstantiate() || type.isAbstract()),
-                    name + " has no constructor that JSON can use.");
+                    name + " has no constructor that JSON can use (a Kotlin class may need jackson-module-kotlin).");
             bean.properties().forEachRemaining(this::visit);
         }
     }

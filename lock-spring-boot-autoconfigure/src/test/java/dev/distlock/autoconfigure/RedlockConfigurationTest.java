@@ -6,12 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.distlock.DistributedLock;
+import dev.distlock.IdempotencyTemplate;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.LockUnavailableException;
+import dev.distlock.RateLimit;
+import dev.distlock.RateLimiter;
 import dev.distlock.core.Fleet;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.Relay;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.util.Throwables;
@@ -44,6 +50,19 @@ class RedlockConfigurationTest {
                         .run(() -> assertThat(servers)
                                 .filteredOn(server -> server.commands().exists("lock:a") == 1)
                                 .hasSizeGreaterThan(1)));
+    }
+
+    @Test
+    void limitsAndIdempotentCallsLiveOnTheNodeThatTheLogNamesInWhateverOrderTheyAreListed(CapturedOutput log) {
+        RedisServer home = Collections.min(servers, Comparator.comparing(RedisServer::address));
+        for (List<String> order : List.of(nodes, List.of(nodes.get(2), nodes.get(0), nodes.get(1)))) {
+            runner(order).run(context -> {
+                context.getBean(RateLimiter.class).acquire(RateLimit.of("a", 2, Duration.ofHours(1)));
+                context.getBean(IdempotencyTemplate.class).execute("a", String.class, () -> "done");
+            });
+        }
+        assertThat(servers).filteredOn(server -> server.commands().dbsize() > 0).containsExactly(home);
+        assertThat(log).contains("live on " + home.address() + " alone").doesNotContain(SECRET);
     }
 
     @Test
