@@ -50,6 +50,9 @@ class DocsTest {
                 @Autowired ReactiveLockTemplate reactiveLocks;
                 @Autowired LockTemplate locks;
                 @Autowired LockRegistry registry;
+                @Autowired LeaderElection election;
+                @Autowired RateLimiter limiter;
+                @Autowired IdempotencyTemplate idempotency;
                 long uid = 42;
                 String sku = "A17";
                 %s

@@ -1,6 +1,7 @@
 package dev.distlock.core;
 
 import dev.distlock.idempotency.IdempotencyContract;
+import dev.distlock.leader.LeaderContract;
 
 /** All that every store must pass. */
 public interface StoreContract
@@ -9,4 +10,5 @@ public interface StoreContract
                 JdkLockContract,
                 SharingContract,
                 OrderContract,
-                BoundedHoldContract {}
+                BoundedHoldContract,
+                LeaderContract {}
