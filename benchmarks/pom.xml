@@ -14,6 +14,7 @@
   <description>distlock beside its peers; scripts/bench runs it</description>
 
   <properties>
+    <bucket4j.version>8.19.0</bucket4j.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jmh.version>1.37</jmh.version>
     <lock4j.version>2.2.7</lock4j.version>
@@ -60,6 +61,11 @@
       <groupId>com.baomidou</groupId>
       <artifactId>lock4j-redis-template-spring-boot-starter</artifactId>
       <version>${lock4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-lettuce</artifactId>
+      <version>${bucket4j.version}</version>
     </dependency>
   </dependencies>
 

@@ -31,7 +31,7 @@ final class Chart {
                 Locale.ROOT,
                 """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
-                <title>Lock and unlock cycles a second; longer is better</title>
+                <title>Cycles a second; longer is better</title>
                 <rect width="100%%" height="100%%" fill="white"/>
                 %s</svg>
                 """,

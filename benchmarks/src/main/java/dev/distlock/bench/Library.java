@@ -1,5 +1,6 @@
 package dev.distlock.bench;
 
+import dev.distlock.bench.client.Bucket4jPeer;
 import dev.distlock.bench.client.Client;
 import dev.distlock.bench.client.Deployment;
 import dev.distlock.bench.client.DistlockClient;
@@ -19,6 +20,8 @@ enum Library {
     SI_SPIN("Spring Integration, spin"),
     SI_PUBSUB("Spring Integration, pub/sub"),
     LOCK4J("lock4j"),
+    BUCKET4J("Bucket4j"),
+    BUCKET4J_BATCHING("Bucket4j, batching"),
     FLOOR("floor");
 
     final String label;
@@ -34,6 +37,8 @@ enum Library {
             case SI_SPIN -> SpringIntegrationPeer.spin(endpoint.url());
             case SI_PUBSUB -> SpringIntegrationPeer.pubSub(endpoint.url());
             case LOCK4J -> new Lock4jPeer(endpoint.url());
+            case BUCKET4J -> Bucket4jPeer.plain(endpoint.url());
+            case BUCKET4J_BATCHING -> Bucket4jPeer.batching(endpoint.url());
             case FLOOR -> new FloorClient(endpoint.url());
         };
     }
@@ -45,6 +50,7 @@ enum Library {
             case DISTLOCK -> true;
             case REDISSON -> trial.outage() == Outage.NONE;
             case SI_SPIN, SI_PUBSUB, LOCK4J -> plain;
+            case BUCKET4J, BUCKET4J_BATCHING -> scenario.primitive.isLimit();
             case FLOOR -> plain && scenario.names > 1;
         };
     }

@@ -15,7 +15,10 @@ enum Scenario {
     FAIR(Primitive.FAIR, 4, 8, 1, 20),
     READ_WRITE(Primitive.READ_WRITE, 4, 8, 1, 20),
     SEMAPHORE(Primitive.SEMAPHORE, 4, 8, 1, 20),
-    TRANSFERS(Primitive.MULTI, 4, 8, 100, 20);
+    TRANSFERS(Primitive.MULTI, 4, 8, 100, 20),
+    LIMIT_ONE(Primitive.LIMIT, 1, 64, 1, 0),
+    LIMIT_MANY(Primitive.LIMIT, 1, 64, 1_000, 0),
+    LIMIT_SPENT(Primitive.LOW_LIMIT, 1, 64, 1, 0);
 
     private static final double SHARE_OF_READS = 0.9;
 
@@ -42,7 +45,10 @@ enum Scenario {
         List<Integer> numbers = primitive == Primitive.MULTI
                 ? List.of(first, (first + random.nextInt(1, names)) % names)
                 : List.of(first);
-        return new Claim(prefix, numbers, primitive == Primitive.READ_WRITE && random.nextDouble() < SHARE_OF_READS);
+        // Like readers, the callers of a limit do not keep each other out.
+        boolean reads =
+                primitive.isLimit() || (primitive == Primitive.READ_WRITE && random.nextDouble() < SHARE_OF_READS);
+        return new Claim(prefix, numbers, reads);
     }
 
     String label() {

@@ -9,6 +9,8 @@ import static dev.distlock.bench.Outage.DEAD;
 import static dev.distlock.bench.Outage.SILENT;
 import static dev.distlock.bench.Scenario.FAIR;
 import static dev.distlock.bench.Scenario.HOT;
+import static dev.distlock.bench.Scenario.LIMIT_MANY;
+import static dev.distlock.bench.Scenario.LIMIT_ONE;
 import static dev.distlock.bench.Scenario.READ_WRITE;
 import static dev.distlock.bench.Scenario.RELAY;
 import static dev.distlock.bench.Scenario.SEMAPHORE;
@@ -53,6 +55,8 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
             new Target(SEMAPHORE, ONE_MS, RATE, 3, REDISSON),
             new Target(TRANSFERS, LOOPBACK, RATE, 3, REDISSON),
             new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON),
+            new Target(LIMIT_ONE, LOOPBACK, RATE, 2, BEST_PEER),
+            new Target(LIMIT_MANY, LOOPBACK, RATE, 2, BEST_PEER),
             new Target(new Trial(SPREAD, REPLICATED, LOOPBACK), RATE, 3, REDISSON),
             new Target(new Trial(SPREAD, CLUSTER, LOOPBACK), RATE, 3, REDISSON),
             new Target(new Trial(SPREAD, REDLOCK, LOOPBACK), RATE, 3, REDISSON),

@@ -2,7 +2,10 @@ package dev.distlock.bench.client;
 
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
+import dev.distlock.RateLimit;
+import dev.distlock.RateLimiter;
 import java.util.List;
+import java.util.function.Function;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -11,9 +14,16 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 public final class DistlockClient implements Client {
 
     private final LockTemplate locks;
+    private final Limits limits;
 
     public DistlockClient(Endpoint endpoint) {
-        locks = application(properties(endpoint).toArray(String[]::new)).run().getBean(LockTemplate.class);
+        var context = application(properties(endpoint).toArray(String[]::new)).run();
+        locks = context.getBean(LockTemplate.class);
+        RateLimiter limiter = context.getBean(RateLimiter.class);
+        limits = new Limits((name, calls) -> {
+            RateLimit limit = RateLimit.of(name, calls, Limits.PERIOD);
+            return () -> limiter.tryAcquire(limit).allowed();
+        });
     }
 
     public static SpringApplicationBuilder application(String... properties) {
@@ -24,7 +34,19 @@ public final class DistlockClient implements Client {
 
     @Override
     public Guard guard(Primitive primitive) {
-        return (claim, body) -> locks.execute(request(primitive, claim), lock -> {
+        return switch (primitive) {
+            case EXCLUSIVE -> locking(claim -> LockRequest.of(claim.name()));
+            case FAIR -> locking(claim -> LockRequest.of(claim.name()).fair());
+            case READ_WRITE ->
+                locking(claim -> claim.reads() ? LockRequest.of(claim.name()).shared() : LockRequest.of(claim.name()));
+            case SEMAPHORE -> locking(claim -> LockRequest.of(claim.name()).permits(primitive.permits));
+            case MULTI -> locking(claim -> LockRequest.of(claim.names()));
+            case LIMIT, LOW_LIMIT -> limits.guard(primitive);
+        };
+    }
+
+    private Guard locking(Function<Claim, LockRequest> request) {
+        return (claim, body) -> locks.execute(request.apply(claim), lock -> {
             body.run();
             return claim;
         });
@@ -38,16 +60,6 @@ public final class DistlockClient implements Client {
                 List.of(
                         "distributed-lock.backend=redlock",
                         "distributed-lock.redlock.nodes=" + String.join(",", endpoint.urls()));
-        };
-    }
-
-    private static LockRequest request(Primitive primitive, Claim claim) {
-        return switch (primitive) {
-            case EXCLUSIVE -> LockRequest.of(claim.name());
-            case FAIR -> LockRequest.of(claim.name()).fair();
-            case READ_WRITE -> claim.reads() ? LockRequest.of(claim.name()).shared() : LockRequest.of(claim.name());
-            case SEMAPHORE -> LockRequest.of(claim.name()).permits(primitive.permits);
-            case MULTI -> LockRequest.of(claim.names());
         };
     }
 

@@ -1,17 +1,25 @@
 package dev.distlock.bench.client;
 
-/** A kind of lock. A client that has them all switches over these, so the compiler shows where to add a new one. */
+/** A kind of lock or limit. A client that has them all switches over these, so the compiler shows where to add a new one. */
 public enum Primitive {
     EXCLUSIVE(1),
     FAIR(1),
     READ_WRITE(1),
     SEMAPHORE(5),
-    MULTI(1);
+    MULTI(1),
+    /** A rate limit that is too high to be reached. */
+    LIMIT(1),
+    /** A rate limit that refuses most calls. */
+    LOW_LIMIT(1);
 
     /** How many may hold a name at once, readers aside. */
     public final int permits;
 
     Primitive(int permits) {
         this.permits = permits;
+    }
+
+    public boolean isLimit() {
+        return this == LIMIT || this == LOW_LIMIT;
     }
 }

@@ -1,9 +1,12 @@
 package dev.distlock.bench.client;
 
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
+import org.redisson.api.RRateLimiter;
 import org.redisson.api.RReadWriteLock;
+import org.redisson.api.RateType;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 
@@ -11,6 +14,7 @@ import org.redisson.config.Config;
 public final class RedissonPeer implements Client {
 
     private final RedissonClient redisson;
+    private final Limits limits = new Limits(this::limiter);
 
     private RedissonPeer(Config config) {
         redisson = Redisson.create(config);
@@ -41,7 +45,14 @@ public final class RedissonPeer implements Client {
             case READ_WRITE -> Guard.of(this::readOrWriteLock);
             case SEMAPHORE -> new RedissonPermits(redisson, primitive.permits);
             case MULTI -> Guard.of(this::multiLock);
+            case LIMIT, LOW_LIMIT -> limits.guard(primitive);
         };
+    }
+
+    private BooleanSupplier limiter(String name, int limit) {
+        RRateLimiter limiter = redisson.getRateLimiter(name);
+        limiter.trySetRate(RateType.OVERALL, limit, Limits.PERIOD);
+        return limiter::tryAcquire;
     }
 
     private Lock readOrWriteLock(Claim claim) {
