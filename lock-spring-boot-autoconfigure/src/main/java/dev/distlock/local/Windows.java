@@ -39,8 +39,9 @@ final class Windows {
         long turn = over < 0 ? now : ends.stream().skip(over).findFirst().orElseThrow();
         boolean reserved = turn - now <= MICROSECONDS.convert(limit.waitTime());
         if (reserved) {
-            ends.addLast(turn + RateStore.periodMicros(limit));
-            if (over == 0) {
+            long end = turn + RateStore.periodMicros(limit);
+            ends.addLast(ends.isEmpty() ? end : Math.max(end, ends.getLast()));
+            if (over >= 0) {
                 ends.removeFirst();
             }
         }

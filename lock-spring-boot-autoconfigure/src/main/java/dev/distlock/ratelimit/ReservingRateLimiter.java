@@ -24,8 +24,8 @@ import java.util.concurrent.ExecutionException;
 /** Reserves each caller's turn in one request, so that waiting costs the store nothing. Any thread may use it. */
 public final class ReservingRateLimiter implements RateLimiter {
 
-    /** How long past its wait time a caller sits out a failover or a blip. */
-    private static final long ANSWER_TIME = MILLISECONDS.toNanos(1000);
+    /** How long past its wait time a caller asks again. A silent server can take 1.4 s more to fail the last try. */
+    private static final long ANSWER_TIME = MILLISECONDS.toNanos(500);
 
     private static final long RETRY = MILLISECONDS.toNanos(100);
 

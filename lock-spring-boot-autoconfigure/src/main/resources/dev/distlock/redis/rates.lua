@@ -7,32 +7,45 @@
 -- A limit is a list of the turns that were counted, oldest first. Times are microseconds on this server's clock.
 -- Each turn is at least a period after the one that is <limit> places before it, so no window has more than that.
 
-local call, format, tonumber = redis.call, string.format, tonumber
+local call, format, max, tonumber = redis.call, string.format, math.max, tonumber
 
 local time = call('TIME')
 local now = time[1] * 1000000 + time[2]
 
-local function reserve(key, terms)
-  local length, turn = call('LLEN', key), now
-  if length >= terms.limit then
-    turn = math.max(now, call('LINDEX', key, -terms.limit) + terms.period)
-    if turn - now > terms.wait then
-      return { -turn, now }
+-- A list is read once for a batch. It sheds spent turns faster than a batch can add any, so it shrinks after a burst.
+local lists = {}
+local function open(key, period)
+  local length = call('LLEN', key)
+  local last = length > 0 and call('LINDEX', key, -1) + 0 or 0
+  if length >= 16 then
+    local spent = math.min(math.floor(length / 2), 256)
+    if call('LINDEX', key, spent - 1) + period <= now then
+      call('LTRIM', key, spent, -1)
+      length = length - spent
     end
   end
-  call('RPUSH', key, format('%d', turn))
-  if length == terms.limit then
+  lists[key] = { length = length, last = last }
+  return lists[key]
+end
+
+local function reserve(key, terms)
+  local list = lists[key] or open(key, terms.period)
+  local full = list.length >= terms.limit
+  local turn = full and max(now, call('LINDEX', key, -terms.limit) + terms.period) or now
+  if turn - now > terms.wait then
+    return { -turn, now }
+  end
+  -- After a limit is raised or the clock goes back, a turn can precede the last. Listing it late keeps the order.
+  call('RPUSH', key, format('%d', max(turn, list.last)))
+  if full then
     call('LPOP', key)
   else
-    -- Two for each that is added, so that a list shrinks again after a burst.
-    for _ = 1, math.min(length, 2) do
-      if call('LINDEX', key, 0) + terms.period > now then
-        break
-      end
-      call('LPOP', key)
-    end
+    list.length = list.length + 1
   end
-  call('PEXPIREAT', key, format('%d', (turn + terms.period) / 1000 + 1))
+  if turn > list.last then
+    list.last = turn
+    call('PEXPIREAT', key, format('%d', (turn + terms.period) / 1000 + 1))
+  end
   return { turn, now }
 end
 

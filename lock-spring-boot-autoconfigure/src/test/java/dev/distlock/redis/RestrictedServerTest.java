@@ -12,14 +12,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.LockUnavailableException;
+import dev.distlock.RateLimit;
+import dev.distlock.RateLimiter;
 import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
+import dev.distlock.core.RateContract;
+import dev.distlock.core.RateStore;
 import dev.distlock.harness.FreePort;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.SelfSigned;
+import dev.distlock.idempotency.SettlingIdempotencyTemplate;
+import dev.distlock.ratelimit.ReservingRateLimiter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -61,6 +68,7 @@ class RestrictedServerTest {
 
         redis.commands().select(3);
         assertThat(redis.commands().keys("*")).containsExactly("lock:~distlock:tokens");
+        assertLimitsRecordsAndInspects(client(redis, login), redis);
         assertThat(log).doesNotContain("refuses");
     }
 
@@ -178,5 +186,23 @@ class RestrictedServerTest {
         CompletableFuture<LockHandle> third = other.acquireAsync(request);
         second.close();
         third.join().close();
+    }
+
+    /** Between them, these reach every command that locks alone do not. */
+    private static void assertLimitsRecordsAndInspects(LockEngine client, RedisServer redis) {
+        RateLimiter limiter = new ReservingRateLimiter(client.rates());
+        RateLimit limit = RateLimit.of("a", 1, Duration.ofHours(1));
+        String[] spentTurns = Collections.nCopies(20, "1").toArray(String[]::new);
+        redis.commands().rpush("lock:" + RateStore.nameOf(limit), spentTurns);
+        assertThat(RateContract.allowedOf(2, limiter, limit)).isEqualTo(1);
+
+        var once = new SettlingIdempotencyTemplate(client);
+        once.execute("paid", String.class, () -> "first");
+        assertThat(once.execute("paid", String.class, () -> "second")).isEqualTo("first");
+
+        LockHandle held = client.acquire("held");
+        assertThat(client.inspect("held").join())
+                .isNotEqualTo(client.inspect("free").join());
+        held.close();
     }
 }

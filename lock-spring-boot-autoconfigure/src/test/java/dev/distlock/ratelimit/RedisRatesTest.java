@@ -1,0 +1,159 @@
+package dev.distlock.ratelimit;
+
+import static dev.distlock.core.Fleet.await;
+import static dev.distlock.core.RateContract.allowedOf;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.distlock.LockUnavailableException;
+import dev.distlock.RateLimit;
+import dev.distlock.RateLimiter;
+import dev.distlock.core.Fleet;
+import dev.distlock.core.RateStore;
+import dev.distlock.harness.RedisServer;
+import io.lettuce.core.KillArgs;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What rate limits keep in Redis, and what they do when it fails. */
+class RedisRatesTest {
+
+    private static final RateLimit HOURLY = RateLimit.of("a", 5, ofHours(1));
+
+    @RegisterExtension
+    final Fleet fleet = new Fleet();
+
+    final RedisServer server = fleet.own(RedisServer.start());
+    final RedisCommands<String, String> redis = server.commands();
+    final RateStore store = fleet.client(server.port()).rates();
+    final RateLimiter limiter = new ReservingRateLimiter(store);
+
+    @Test
+    void idleLimitLeavesNothingBehind() {
+        limiter.acquire(RateLimit.of("a", 5, ofMillis(100)));
+
+        await().until(() -> redis.keys("*").isEmpty());
+    }
+
+    @Test
+    void keyLastsForAPeriodAfterItsLatestTurn() {
+        reserve(6, HOURLY.waitTime(ofDays(1)));
+        limiter.acquire(RateLimit.of("a", 100, ofHours(1)));
+
+        assertThat(ofMillis(redis.pttl(keyOf(HOURLY))))
+                .isBetween(Duration.ofMinutes(115), ofHours(2).plusSeconds(1));
+    }
+
+    @Test
+    void keyHoldsNoMoreTurnsThanItsLimitHoweverManyWait() {
+        reserve(1000, HOURLY.waitTime(ofDays(365)));
+        assertThat(redis.llen(keyOf(HOURLY))).isEqualTo(5);
+
+        reserve(1000, RateLimit.of("a", 2, ofHours(1)).waitTime(ofDays(365)));
+        assertThat(redis.llen(keyOf(HOURLY))).isEqualTo(5);
+    }
+
+    @Test
+    void spentTurnsAreShedAndLiveOnesKept() {
+        RateLimit limit = RateLimit.of("a", 5000, ofHours(1));
+        redis.rpush(keyOf(limit), Collections.nCopies(2000, "1").toArray(String[]::new));
+
+        assertThat(allowedOf(100, limiter, limit)).isEqualTo(100);
+
+        assertThat(redis.lrange(keyOf(limit), 0, -1))
+                .hasSizeLessThan(200)
+                .filteredOn(turn -> !turn.equals("1"))
+                .hasSize(100);
+    }
+
+    @Test
+    void clockThatHasGoneBackRefusesNobodyWhileThereIsRoom() {
+        long ahead = store.reserve(HOURLY).join().at() + 60_000_000;
+        redis.lset(keyOf(HOURLY), 0, "" + ahead);
+
+        assertThat(allowedOf(10, limiter, HOURLY)).isEqualTo(4);
+    }
+
+    @Test
+    void flushedScriptIsLoadedAgainAndCountsEachCallOnce() {
+        limiter.acquire(HOURLY);
+        redis.scriptFlush();
+
+        assertThat(allowedOf(10, limiter, HOURLY)).isEqualTo(4);
+    }
+
+    @Test
+    void keyOfAnotherProgramFailsOnlyItsOwnLimitAndIsNeverChanged() {
+        RateLimit text = RateLimit.of("text", 5, ofHours(1)).waitTime(ofDays(1));
+        RateLimit list = RateLimit.of("list", 5, ofHours(1)).waitTime(ofDays(1));
+        redis.set(keyOf(text), "theirs");
+        redis.rpush(keyOf(list), "theirs");
+
+        List<CompletableFuture<Void>> calls =
+                Stream.of(text, list, HOURLY).map(limiter::acquireAsync).toList();
+
+        assertThat(calls.subList(0, 2))
+                .allSatisfy(call -> assertThatThrownBy(call::join).hasCauseInstanceOf(LockUnavailableException.class));
+        calls.get(2).join();
+        assertThat(redis.get(keyOf(text))).isEqualTo("theirs");
+        assertThat(redis.lrange(keyOf(list), 0, -1)).containsExactly("theirs");
+        assertThat(redis.ttl(keyOf(list))).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 0", "true, 1500", "false, 0", "false, 500"})
+    void outageFailsTheCallWithinTwoSecondsOfItsWaitTime(boolean silent, long waitMillis) {
+        limiter.acquire(HOURLY);
+        if (silent) {
+            server.pause();
+        } else {
+            server.kill();
+        }
+        long start = System.nanoTime();
+
+        assertThatThrownBy(() -> limiter.acquire(HOURLY.waitTime(ofMillis(waitMillis))))
+                .isInstanceOf(LockUnavailableException.class)
+                .hasMessageContaining(server.address());
+
+        assertThat(Fleet.since(start)).isLessThan(ofMillis(waitMillis + 2000));
+    }
+
+    @Test
+    void callerSitsOutALostConnection() {
+        limiter.acquire(HOURLY);
+        redis.clientKill(KillArgs.Builder.typeNormal());
+
+        assertThat(limiter.tryAcquire(HOURLY.waitTime(Duration.ofMinutes(1))).allowed())
+                .isTrue();
+    }
+
+    @Test
+    void restartForgetsTheWindow() {
+        assertThat(allowedOf(6, limiter, HOURLY)).isEqualTo(5);
+
+        server.restart();
+
+        await().ignoreException(LockUnavailableException.class)
+                .until(() -> limiter.tryAcquire(HOURLY).allowed());
+    }
+
+    private void reserve(int calls, RateLimit limit) {
+        assertThat(Stream.generate(() -> store.reserve(limit)).limit(calls).toList())
+                .allMatch(turn -> turn.join().reserved());
+    }
+
+    private static String keyOf(RateLimit limit) {
+        return "lock:" + RateStore.nameOf(limit);
+    }
+}
