@@ -11,4 +11,5 @@ public interface StoreContract
                 SharingContract,
                 OrderContract,
                 BoundedHoldContract,
-                LeaderContract {}
+                LeaderContract,
+                RateContract {}
