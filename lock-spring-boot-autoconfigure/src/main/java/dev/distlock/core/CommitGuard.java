@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.AbstractTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -56,7 +57,9 @@ public final class CommitGuard implements TransactionExecutionListener {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {
             scope.endCommit(committed && !transaction.isReadOnly());
-            Scope.settlements().forEach(settlement -> settlement.innerEnded(transaction.isReadOnly(), committed));
+            boolean takenBack = transaction instanceof AbstractTransactionStatus status && status.isLocalRollbackOnly();
+            Scope.settlements()
+                    .forEach(settlement -> settlement.innerEnded(transaction.isReadOnly(), committed, takenBack));
         }
     }
 

@@ -21,6 +21,9 @@ public final class Settlement {
     private boolean committed;
     private boolean rolledBack;
 
+    /** Whether the work is part of its caller's transaction, which then outweighs one inside it that failed. */
+    private boolean enclosed;
+
     /** Transactions that began inside the work and are open. Only the outermost of them says whether it stands. */
     private int depth;
 
@@ -53,6 +56,11 @@ public final class Settlement {
         running = true;
         committed = false;
         rolledBack = false;
+        enclosed = false;
+    }
+
+    synchronized void enclose() {
+        enclosed = true;
     }
 
     /** The work has succeeded. */
@@ -74,8 +82,9 @@ public final class Settlement {
         depth++;
     }
 
-    synchronized void innerEnded(boolean readOnly, boolean stands) {
-        if (depth > 0 && --depth == 0 && !readOnly) {
+    /** @param takenBack whether the work asked for the rollback, as against catching a failure and going on */
+    synchronized void innerEnded(boolean readOnly, boolean stands, boolean takenBack) {
+        if (depth > 0 && --depth == 0 && !readOnly && (stands || takenBack || !enclosed)) {
             transactionEnded(stands);
         }
     }

@@ -42,6 +42,7 @@ final class Transactions {
         static void register(Settlement settlement) {
             // Work that writes under a read-only transaction does so in one of its own.
             if (!TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+                settlement.enclose();
                 TransactionSynchronizationManager.registerSynchronization(new Witness(settlement, new HashSet<>(0)));
             }
         }

@@ -11,14 +11,17 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.ConcurrentReferenceHashMap;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonTypeIdResolver;
 import tools.jackson.databind.deser.AbstractDeserializer;
 import tools.jackson.databind.deser.SettableBeanProperty;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedClass;
 import tools.jackson.databind.jsontype.NamedType;
 import tools.jackson.databind.jsontype.TypeDeserializer;
 
@@ -70,14 +73,15 @@ public final class ResultTypes {
         if (!seen.add(type)) {
             return;
         }
+        if (type.isMapLikeType()) {
+            visitKey(type.getKeyType());
+        }
         if (type.getContentType() != null) {
             visit(type.getContentType(), type.isMapLikeType());
         }
         ValueDeserializer<?> reader = context.findNonContextualValueDeserializer(type);
-        if (!visitSubtypes(
-                context.findTypeDeserializer(type),
-                context.introspectBeanDescription(type).getClassInfo(),
-                type)) {
+        AnnotatedClass declared = context.introspectBeanDescription(type).getClassInfo();
+        if (!visitSubtypes(context.findTypeDeserializer(type), declared, type) || namesNoSubtype(declared)) {
             Assert.isTrue(
                     !(reader instanceof AbstractDeserializer),
                     name + " is abstract, and has no @JsonTypeInfo with named subtypes.");
@@ -96,6 +100,32 @@ public final class ResultTypes {
                 && property.getAnnotation(JsonDeserialize.class) == null) {
             visit(property.getType(), false);
         }
+    }
+
+    /** A key is written as its {@code toString()}, which for a record is not what its constructor takes. */
+    private void visitKey(JavaType key) {
+        context.findKeyDeserializer(key, null);
+        if (key.isRecordType()) {
+            BeanDescription record = context.introspectBeanDescription(key);
+            Assert.isTrue(
+                    record.findJsonValueAccessor() != null
+                            || record.findJsonKeyAccessor() != null
+                            || record.getClassInfo().hasAnnotation(JsonDeserialize.class),
+                    key.getRawClass().getSimpleName()
+                            + " is the key of a map, and has no @JsonValue to give its text.");
+        }
+    }
+
+    private boolean namesNoSubtype(AnnotatedClass type) {
+        JsonTypeInfo info = type.getAnnotation(JsonTypeInfo.class);
+        return info != null
+                && info.use() == JsonTypeInfo.Id.NAME
+                && info.defaultImpl() == JsonTypeInfo.class
+                && !type.hasAnnotation(JsonTypeIdResolver.class)
+                && context.getConfig()
+                        .getSubtypeResolver()
+                        .collectAndResolveSubtypesByTypeId(context.getConfig(), type)
+                        .isEmpty();
     }
 
     /** Says whether the type is polymorphic. */

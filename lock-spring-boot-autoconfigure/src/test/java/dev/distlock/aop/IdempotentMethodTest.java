@@ -141,6 +141,37 @@ class IdempotentMethodTest {
     }
 
     @Test
+    void workThatGetsOverAFailedSideTransactionStandsWithItsCallersCommit() {
+        Supplier<Receipt> audited = () -> {
+            assertThatThrownBy(() -> propagating(TransactionDefinition.PROPAGATION_REQUIRES_NEW)
+                            .executeWithoutResult(audit -> {
+                                throw new IllegalStateException("no audit");
+                            }))
+                    .hasMessage("no audit");
+            return work.get();
+        };
+
+        transactions.executeWithoutResult(caller -> payments.plain(key, audited));
+
+        assertThat(payments.plain(key, work)).isEqualTo(new Receipt(1));
+    }
+
+    @Test
+    void workThatTakesBackItsOwnTransactionDoesNotStandWithItsCallersCommit() {
+        transactions.executeWithoutResult(caller -> payments.nothing(
+                key,
+                () -> propagating(TransactionDefinition.PROPAGATION_REQUIRES_NEW)
+                        .execute(own -> {
+                            own.setRollbackOnly();
+                            return work.get();
+                        })));
+
+        payments.nothing(key, work);
+
+        assertThat(runs).hasValue(2);
+    }
+
+    @Test
     void workThatHasLostItsKeyCannotCommit() {
         assertThatThrownBy(() -> payments.brief(key, () -> {
                     TestApplication.REDIS.commands().del("lock:~distlock:once:brief:" + key);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.distlock.IdempotencyConflictException;
 import dev.distlock.IdempotencyTemplate;
 import dev.distlock.IdempotentRequest;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.http.ResponseEntity;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** What comes back to a duplicate. */
 class ResultTest {
@@ -59,6 +61,35 @@ class ResultTest {
     interface NamedByTheData {}
 
     record Wrapper(List<NamedByTheData> inside) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    interface WithoutSubtypes {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    sealed interface Refund permits Voucher {}
+
+    record Voucher(String code) implements Refund {}
+
+    @JsonDeserialize(as = Euros.class)
+    interface Amount {}
+
+    record Euros(long cents) implements Amount {}
+
+    record Sku(@JsonValue String code) {}
+
+    record Page<T>(List<T> content) {}
+
+    record ByCard(Map<Card, Long> cents) {}
+
+    enum Failure {
+        DECLINED,
+        TIMED_OUT;
+
+        @Override
+        public String toString() {
+            return "Failed";
+        }
+    }
 
     record Loose(Object value) {}
 
@@ -103,6 +134,58 @@ class ResultTest {
                 .isEqualTo(3);
     }
 
+    @Test
+    void aSubtypeComesBackFromInsideAGenericType() {
+        Page<Refund> page = new Page<>(List.of(new Voucher("a")));
+        Optional<Payment> card = Optional.of(new Card("4"));
+
+        assertThat(duplicateOf(IdempotentRequest.of("page", new ParameterizedTypeReference<Page<Refund>>() {}), page))
+                .isEqualTo(page);
+        assertThat(duplicateOf(
+                        IdempotentRequest.of("card", new ParameterizedTypeReference<Optional<Payment>>() {}), card))
+                .isEqualTo(card);
+    }
+
+    @Test
+    void jacksonsAnnotationsBringBackAnInterfaceAndAKey() {
+        Amount amount = new Euros(5);
+        Map<Sku, List<Amount>> prices = Map.of(new Sku("a"), List.of(amount));
+
+        assertThat(duplicateOf(IdempotentRequest.of("one", Amount.class), amount))
+                .isEqualTo(amount);
+        assertThat(duplicateOf(
+                        IdempotentRequest.of("many", new ParameterizedTypeReference<Map<Sku, List<Amount>>>() {}),
+                        prices))
+                .isEqualTo(prices);
+    }
+
+    @Test
+    void constantsThatPrintAlikeStayApart() {
+        IdempotentRequest<Failure> request = IdempotentRequest.of("key", Failure.class);
+
+        assertThat(duplicateOf(request.fingerprint(Failure.TIMED_OUT), Failure.TIMED_OUT))
+                .isSameAs(Failure.TIMED_OUT);
+        assertThatThrownBy(() -> calls.execute(request.fingerprint(Failure.DECLINED), () -> Failure.DECLINED))
+                .isInstanceOf(IdempotencyConflictException.class);
+    }
+
+    @Test
+    void aSetKeepsItsOrder() {
+        Set<String> ranking = new LinkedHashSet<>(List.of("z", "a", "m"));
+
+        assertThat(duplicateOf(IdempotentRequest.of("key", new ParameterizedTypeReference<Set<String>>() {}), ranking))
+                .containsExactly("z", "a", "m");
+    }
+
+    @Test
+    void anUndeclaredDecimalKeepsItsDigits() {
+        Map<String, Object> amounts = Map.of("total", new BigDecimal("12345678901234567.80"));
+
+        assertThat(duplicateOf(
+                        IdempotentRequest.of("key", new ParameterizedTypeReference<Map<String, Object>>() {}), amounts))
+                .isEqualTo(amounts);
+    }
+
     @ParameterizedTest
     @ValueSource(
             classes = {
@@ -116,6 +199,8 @@ class ResultTest {
                 NamedByTheData.class,
                 Wrapper.class,
                 Loose.class,
+                WithoutSubtypes.class,
+                ByCard.class,
                 Task.class
             })
     void aTypeThatCannotComeBackIsRefusedBeforeTheWorkRuns(Class<?> type) {
