@@ -24,7 +24,7 @@ public final class CommitGuard implements TransactionExecutionListener {
 
     @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
-        if (failure == null && transaction.isNewTransaction()) {
+        if (failure == null && (transaction.isNewTransaction() || transaction.isNested())) {
             Scope.settlements().forEach(Settlement::innerBegan);
         }
         if (failure == null
@@ -57,9 +57,12 @@ public final class CommitGuard implements TransactionExecutionListener {
         Scope scope = Scope.find();
         if (scope != null && transaction.isNewTransaction()) {
             scope.endCommit(committed && !transaction.isReadOnly());
+        }
+        if (scope != null && (transaction.isNewTransaction() || transaction.isNested())) {
             boolean takenBack = transaction instanceof AbstractTransactionStatus status && status.isLocalRollbackOnly();
-            Scope.settlements()
-                    .forEach(settlement -> settlement.innerEnded(transaction.isReadOnly(), committed, takenBack));
+            // Letting go of a savepoint commits nothing.
+            boolean idle = transaction.isReadOnly() || (committed && transaction.isNested());
+            Scope.settlements().forEach(settlement -> settlement.innerEnded(idle, committed, takenBack));
         }
     }
 

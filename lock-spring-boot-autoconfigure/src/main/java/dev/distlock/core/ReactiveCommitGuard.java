@@ -80,6 +80,9 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
         List<Hold> holds = kept.computeIfAbsent(hold.lease.name(), name -> new ArrayList<>(1));
         if (!holds.contains(hold) && hold.retain()) {
             holds.add(hold);
+            if (hold.settlement != null) {
+                hold.settlement.innerBegan();
+            }
             hold.lease.lines().working.incrementAndGet();
         }
     }
@@ -113,8 +116,8 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
             over = true;
         }
         for (Hold hold : holds) {
-            if (hold.settlement != null && !readOnly) {
-                hold.settlement.transactionEnded(status == STATUS_COMMITTED);
+            if (hold.settlement != null) {
+                hold.settlement.innerEnded(readOnly, status == STATUS_COMMITTED, true);
             }
         }
         committed.complete(status == STATUS_COMMITTED);

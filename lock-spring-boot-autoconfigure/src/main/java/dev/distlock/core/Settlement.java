@@ -82,9 +82,12 @@ public final class Settlement {
         depth++;
     }
 
-    /** @param takenBack whether the work asked for the rollback, as against catching a failure and going on */
-    synchronized void innerEnded(boolean readOnly, boolean stands, boolean takenBack) {
-        if (depth > 0 && --depth == 0 && !readOnly && (stands || takenBack || !enclosed)) {
+    /**
+     * @param idle whether it can have written nothing
+     * @param takenBack whether the work asked for the rollback, as against catching a failure and going on
+     */
+    synchronized void innerEnded(boolean idle, boolean stands, boolean takenBack) {
+        if (depth > 0 && --depth == 0 && !idle && (stands || takenBack || !enclosed)) {
             transactionEnded(stands);
         }
     }

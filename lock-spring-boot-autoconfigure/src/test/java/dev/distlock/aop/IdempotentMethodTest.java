@@ -172,6 +172,18 @@ class IdempotentMethodTest {
     }
 
     @Test
+    void aQuietRollbackOfTheWorksOwnNestedTransactionLeavesTheKeyFree() {
+        transactions.executeWithoutResult(outer -> payments.nothing(
+                key,
+                () -> propagating(TransactionDefinition.PROPAGATION_NESTED).execute(own -> {
+                    own.setRollbackOnly();
+                    return work.get();
+                })));
+        payments.nothing(key, work);
+        assertThat(runs).hasValue(2);
+    }
+
+    @Test
     void workThatHasLostItsKeyCannotCommit() {
         assertThatThrownBy(() -> payments.brief(key, () -> {
                     TestApplication.REDIS.commands().del("lock:~distlock:once:brief:" + key);

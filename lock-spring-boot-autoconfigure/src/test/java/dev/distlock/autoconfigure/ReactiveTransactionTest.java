@@ -30,6 +30,7 @@ import org.springframework.core.Ordered;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
@@ -227,6 +228,11 @@ class ReactiveTransactionTest {
     }
 
     static class Ledger {
+        @Transactional(propagation = Propagation.REQUIRES_NEW)
+        public <T> Mono<T> aside(Mono<T> work) {
+            return work;
+        }
+
         @Transactional
         @DistributedLock(key = "#name", leaseTime = "1s")
         public <T> Mono<T> locked(String name, Mono<T> work) {
@@ -255,5 +261,21 @@ class ReactiveTransactionTest {
         assertThat(ledger.transactional(calls.execute(key, Mono.just(3))).block())
                 .isEqualTo(3);
         assertThat(calls.execute(key, Mono.just(4)).block()).isEqualTo(3);
+    }
+
+    @Test
+    void aSideTransactionDoesNotDecideWhetherAnIdempotentCallIsRecorded() {
+        IdempotencyTemplate.Reactive calls =
+                CONTEXT.getBean(IdempotencyTemplate.class).reactive();
+        IdempotentRequest<Integer> key = IdempotentRequest.of(name, Integer.class);
+        Mono<Integer> undone = operator.execute(
+                        own -> ledger.aside(Mono.just(1)).doOnNext(result -> own.setRollbackOnly()))
+                .single();
+        calls.execute(key, undone).block();
+        Mono<Integer> recovered =
+                ledger.aside(Mono.<Integer>error(new IllegalStateException())).onErrorReturn(2);
+
+        assertThat(ledger.transactional(calls.execute(key, recovered)).block()).isEqualTo(2);
+        assertThat(calls.execute(key, Mono.just(3)).block()).isEqualTo(2);
     }
 }
