@@ -20,6 +20,10 @@ record Instance(ConfigurableApplicationContext context) implements AutoCloseable
         return context.getBean(Stock.class);
     }
 
+    Payments payments() {
+        return context.getBean(Payments.class);
+    }
+
     LockTemplate template() {
         return context.getBean(LockTemplate.class);
     }

@@ -31,6 +31,7 @@ public final class OutsideApplication {
                 Instance lazy = Instance.start(properties, true)) {
             new Exclusion(eager, lazy).check();
             new Exclusion(lazy, eager).check();
+            new Repeats(eager, lazy).check();
             report(redis, new Crowd(eager, lazy).onPlatformThreads());
             if (JavaVersion.getJavaVersion().isEqualOrNewerThan(JavaVersion.TWENTY_ONE)) {
                 report(redis, new Crowd(eager, lazy).onVirtualThreads());
