@@ -13,6 +13,13 @@ distributed-lock:
 
 shop:
   report-cron: "@hourly"
+  flash-sale:
+    # This instance's name in the consumer group.
+    consumer: ${random.uuid}
+    # How long a message may stay unfinished before it is delivered again.
+    take-over-after: 30s
+    # How many entries may wait before the shop answers 503.
+    capacity: 100000
 
 spring:
   application:
@@ -22,12 +29,19 @@ spring:
     redis:
       host: localhost
       port: 6379
+      # So that the flash sale does not wait a minute for a Redis that has gone.
+      timeout: 5s
   datasource:
     # For PostgreSQL: jdbc:postgresql://localhost/shop?user=shop&password=secret
     url: jdbc:h2:mem:shop
   sql:
     init:
       mode: always
+  task:
+    scheduling:
+      pool:
+        # The flash sale must not delay the report.
+        size: 2
   mvc:
     problemdetails:
       enabled: true

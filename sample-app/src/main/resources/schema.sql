@@ -30,3 +30,11 @@ create table if not exists sales_reports (
     written_at timestamp with time zone not null default current_timestamp,
     items_sold bigint                   not null
 );
+
+-- A commit and its record in Redis are two steps, and this key covers a crash between them.
+create table if not exists flash_sale_entries (
+    uid     bigint      not null,
+    sku     varchar(64) not null,
+    outcome varchar(16) not null,
+    primary key (uid, sku)
+);

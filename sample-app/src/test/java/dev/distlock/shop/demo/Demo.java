@@ -1,6 +1,7 @@
 package dev.distlock.shop.demo;
 
 import dev.distlock.harness.RedisServer;
+import dev.distlock.shop.ShopInstance;
 import java.net.URI;
 import java.sql.SQLException;
 import java.util.List;
@@ -34,8 +35,8 @@ public final class Demo {
         System.out.println("Starting Redis, a database and two instances of the shop, one of them AOT-processed...");
         try (RedisServer redis = RedisServer.start();
                 Database database = new Database();
-                ShopInstance first = new ShopInstance(redis, database, /* aheadOfTime= */ false);
-                ShopInstance second = new ShopInstance(redis, database, /* aheadOfTime= */ true)) {
+                ShopInstance first = new ShopInstance(redis, database.url(), /* aheadOfTime= */ false);
+                ShopInstance second = new ShopInstance(redis, database.url(), /* aheadOfTime= */ true)) {
             return new Demo(List.of(first.awaitAddress(), second.awaitAddress()), database).compare();
         }
     }

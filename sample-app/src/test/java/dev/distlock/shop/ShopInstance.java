@@ -1,36 +1,42 @@
-package dev.distlock.shop.demo;
+package dev.distlock.shop;
 
 import dev.distlock.harness.ChildJvm;
 import dev.distlock.harness.RedisServer;
-import dev.distlock.shop.ShopApplication;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.core.env.Environment;
 
 /** The shop in a JVM of its own, on a free port. */
-final class ShopInstance implements AutoCloseable {
+public final class ShopInstance implements AutoCloseable {
 
     private static final String LISTENING = "Listening on ";
 
     private final ChildJvm jvm;
 
-    ShopInstance(RedisServer redis, Database database, boolean aheadOfTime) {
-        jvm = ChildJvm.startQuickly(
-                List.of("-Dspring.aot.enabled=" + aheadOfTime),
-                ShopInstance.class,
+    public ShopInstance(RedisServer redis, String databaseUrl, boolean aheadOfTime, String... moreArgs) {
+        Stream<String> args = Stream.of(
                 "--server.port=0",
                 "--spring.data.redis.url=" + redis.url(),
-                "--spring.datasource.url=" + database.url(),
-                // Room and time for the whole crowd, so that no buyer is turned away because the machine is slow.
+                "--spring.datasource.url=" + databaseUrl,
+                // Room and time for a whole crowd, so that no buyer is turned away because the machine is slow.
                 "--server.tomcat.accept-count=1000",
                 "--spring.datasource.hikari.connection-timeout=120000",
                 "--distributed-lock.wait-time=2m");
+        jvm = ChildJvm.startQuickly(
+                List.of("-Dspring.aot.enabled=" + aheadOfTime),
+                ShopInstance.class,
+                Stream.concat(args, Stream.of(moreArgs)).toArray(String[]::new));
+    }
+
+    public ChildJvm jvm() {
+        return jvm;
     }
 
     /** Waits until the shop has started. Call it once. */
-    URI awaitAddress() {
+    public URI awaitAddress() {
         return URI.create(jvm.awaitLine(LISTENING, Duration.ofMinutes(3)).substring(LISTENING.length()));
     }
 
