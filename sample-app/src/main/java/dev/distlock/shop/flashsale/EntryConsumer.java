@@ -28,7 +28,10 @@ class EntryConsumer {
     @Scheduled(fixedDelay = 100)
     void consume() {
         try {
-            queue.remove(queue.take().stream().filter(this::decide).map(MapRecord::getId).toList());
+            queue.remove(queue.take().stream()
+                    .filter(this::decide)
+                    .map(MapRecord::getId)
+                    .toList());
             failing = false;
         } catch (DataAccessException unreachable) {
             if (!failing) {

@@ -71,7 +71,11 @@ class EntryQueue {
 
     void remove(List<RecordId> finished) {
         if (!finished.isEmpty()) {
-            redis.execute(REMOVE, List.of(STREAM), Stream.concat(Stream.of(GROUP), finished.stream().map(RecordId::getValue)).toArray());
+            redis.execute(
+                    REMOVE,
+                    List.of(STREAM),
+                    Stream.concat(Stream.of(GROUP), finished.stream().map(RecordId::getValue))
+                            .toArray());
         }
     }
 

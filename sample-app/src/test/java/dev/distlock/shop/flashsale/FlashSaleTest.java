@@ -54,7 +54,8 @@ class FlashSaleTest extends ShopTest {
     void anEntryThatWasCommittedButNotRecordedKeepsItsOutcomeAndTakesNoSecondItem() {
         Entry entry = new Entry(5, newProduct(2));
         sale.decide(entry);
-        assertThat(REDIS.commands().del("shop:lock:~distlock:once:flash-sale:5:" + entry.sku())).isOne();
+        assertThat(REDIS.commands().del("shop:lock:~distlock:once:flash-sale:5:" + entry.sku()))
+                .isOne();
 
         assertThat(sale.decide(entry)).isEqualTo(Outcome.WON);
         assertThat(stock.available(entry.sku())).isOne();

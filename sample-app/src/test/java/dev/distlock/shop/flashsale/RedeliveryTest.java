@@ -62,7 +62,8 @@ class RedeliveryTest {
                     "Killed at %d entries with %d messages unfinished; the body ran %d + %d times%n",
                     wonAtTheKill, abandoned, runsIn(victim), runsIn(survivor));
             assertThat(won()).isEqualTo(ENTRIES);
-            assertThat(number("select sum(" + ENTRIES + " - available) from stock")).isEqualTo(ENTRIES);
+            assertThat(number("select sum(" + ENTRIES + " - available) from stock"))
+                    .isEqualTo(ENTRIES);
             assertThat(redis.commands().xpending(STREAM, GROUP).getCount()).isZero();
             // The primary key alone would pass all of the above. A shop decides one entry at a time, so one may repeat.
             assertThat(runsIn(victim) + runsIn(survivor)).isBetween((long) ENTRIES, ENTRIES + 1L);
@@ -112,12 +113,19 @@ class RedeliveryTest {
     }
 
     private static long unfinishedBy(String consumer) {
-        return redis.commands().xpending(STREAM, GROUP).getConsumerMessageCount().getOrDefault(consumer, 0L);
+        return redis.commands()
+                .xpending(STREAM, GROUP)
+                .getConsumerMessageCount()
+                .getOrDefault(consumer, 0L);
     }
 
     /** The body's first step is a line in the log, which neither a rollback nor a kill takes back. */
     private static long runsIn(ShopInstance shop) {
-        return shop.jvm().output().lines().filter(line -> line.startsWith("Deciding ")).count();
+        return shop.jvm()
+                .output()
+                .lines()
+                .filter(line -> line.startsWith("Deciding "))
+                .count();
     }
 
     private long won() {
