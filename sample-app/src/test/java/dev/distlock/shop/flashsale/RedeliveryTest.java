@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.distlock.harness.PostgresServer;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.shop.ShopInstance;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,6 +43,9 @@ class RedeliveryTest {
 
     @AutoClose
     private final SingleConnectionDataSource database = new SingleConnectionDataSource(postgres.url(), true);
+
+    @AutoClose
+    private final RedisClient client = RedisClient.create(redis.url());
 
     private final JdbcClient db = JdbcClient.create(database);
 
@@ -89,7 +95,8 @@ class RedeliveryTest {
                 "--logging.pattern.console=%m%n");
     }
 
-    private static void enqueueCopies() {
+    private void enqueueCopies() {
+        RedisAsyncCommands<String, String> pipeline = client.connect().async();
         Random random = new Random(1);
         for (int first = 0; first < ENTRIES; first += NEIGHBOURS) {
             List<Entry> copies = new ArrayList<>();
@@ -97,7 +104,7 @@ class RedeliveryTest {
                 copies.addAll(Collections.nCopies(COPIES, new Entry(uid, "item-" + uid % PRODUCTS)));
             }
             Collections.shuffle(copies, random);
-            copies.forEach(entry -> redis.commands().xadd(STREAM, entry.fields()));
+            CompletableFuture.allOf(copies.stream().map(entry -> pipeline.xadd(STREAM, entry.fields()).toCompletableFuture()).toArray(CompletableFuture[]::new)).join();
         }
     }
 
