@@ -10,12 +10,12 @@ import dev.distlock.harness.RedisServer;
 import dev.distlock.shop.ShopInstance;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.async.RedisAsyncCommands;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.io.ClassPathResource;
@@ -104,7 +104,10 @@ class RedeliveryTest {
                 copies.addAll(Collections.nCopies(COPIES, new Entry(uid, "item-" + uid % PRODUCTS)));
             }
             Collections.shuffle(copies, random);
-            CompletableFuture.allOf(copies.stream().map(entry -> pipeline.xadd(STREAM, entry.fields()).toCompletableFuture()).toArray(CompletableFuture[]::new)).join();
+            CompletableFuture.allOf(copies.stream()
+                            .map(entry -> pipeline.xadd(STREAM, entry.fields()).toCompletableFuture())
+                            .toArray(CompletableFuture[]::new))
+                    .join();
         }
     }
 
