@@ -16,6 +16,8 @@ shop:
   flash-sale:
     # This instance's name in the consumer group.
     consumer: ${random.uuid}
+    # How long a consumer rests between batches.
+    pause: 100ms
     # How long a message may stay unfinished before it is delivered again.
     take-over-after: 30s
     # How many entries may wait before the shop answers 503.

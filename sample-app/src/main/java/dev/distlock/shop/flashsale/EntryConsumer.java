@@ -25,7 +25,7 @@ class EntryConsumer {
     }
 
     /** A message leaves the queue only once its entry is decided. Any other is taken over later. */
-    @Scheduled(fixedDelay = 100)
+    @Scheduled(fixedDelayString = "${shop.flash-sale.pause}")
     void consume() {
         try {
             queue.remove(queue.take().stream()

@@ -89,6 +89,7 @@ class RedeliveryTest {
                 postgres.url(),
                 /* aheadOfTime= */ false,
                 "--shop.flash-sale.consumer=" + name,
+                "--shop.flash-sale.pause=10ms",
                 "--shop.flash-sale.take-over-after=5s",
                 "--distributed-lock.lease-time=5s",
                 "--logging.level." + FlashSale.class.getPackageName() + "=debug",

@@ -31,6 +31,7 @@ class SalesReportsTest extends ShopTest {
     /** Runs just what the scheduler would, with no wait for the clock. */
     private static void tick(ApplicationContext instance) {
         assertThat(instance.getBean(ScheduledTaskHolder.class).getScheduledTasks())
+                .filteredOn(task -> task.toString().contains("SalesReports"))
                 .singleElement()
                 .satisfies(scheduled -> scheduled.getTask().getRunnable().run());
     }
