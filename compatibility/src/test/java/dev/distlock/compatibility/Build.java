@@ -17,7 +17,14 @@ import java.util.stream.Stream;
 record Build(Path directory) {
 
     private static final String LIBRARY = "lock-spring-boot-autoconfigure";
-    private static final Set<String> MAY_ADD = Set.of("lock-spring-boot-starter", LIBRARY, "aspectjweaver", "jspecify", "jackson-annotations", "jackson-core", "jackson-databind");
+    private static final Set<String> MAY_ADD = Set.of(
+            "lock-spring-boot-starter",
+            LIBRARY,
+            "aspectjweaver",
+            "jspecify",
+            "jackson-annotations",
+            "jackson-core",
+            "jackson-databind");
 
     void checkDependencies() throws IOException {
         Set<String> added = new TreeSet<>();
