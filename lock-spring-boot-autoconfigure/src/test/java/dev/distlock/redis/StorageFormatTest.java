@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -61,7 +62,7 @@ class StorageFormatTest {
         assertThatExceptionOfType(LockBusyException.class)
                 .isThrownBy(() -> client.acquire(once("a")))
                 .withMessageContaining("shop (pid 1), thread main");
-        Occupancy lock = store.inspect("a").join();
+        Occupancy lock = inspect("a");
         assertThat(lock.holders())
                 .extracting(Occupancy.Entry::who, Occupancy.Entry::token)
                 .containsExactly(tuple("shop (pid 1), thread main", 1700000000000000L));
@@ -77,7 +78,7 @@ class StorageFormatTest {
 
         assertThat(isFree(client, "a")).isFalse();
 
-        Occupancy.Entry holder = store.inspect("a").join().holders().get(0);
+        Occupancy.Entry holder = inspect("a").holders().get(0);
         assertThat(holder.who()).isEqualTo("shop (pid 2), thread first");
         await().untilAsserted(() -> assertThat(news).containsExactly("8 3 " + holder.token() + ";"));
     }
@@ -141,6 +142,10 @@ class StorageFormatTest {
                         "BBBBBBBBBBBB:9", "w 4102444800000 1 600000 1 1700000002000 shop (pid 2), thread second",
                         ">BBBBBBBBBBBB:8", "BBBBBBBBBBBB:9",
                         "<BBBBBBBBBBBB:9", "BBBBBBBBBBBB:8"));
+    }
+
+    private Occupancy inspect(String name) {
+        return store.inspect(name).orTimeout(20, TimeUnit.SECONDS).join();
     }
 
     private List<String> listenOn(String channel) {
