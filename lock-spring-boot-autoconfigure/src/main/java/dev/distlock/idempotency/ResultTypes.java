@@ -59,6 +59,10 @@ public final class ResultTypes {
             return "";
         } catch (JacksonException unsuitable) {
             return unsuitable.getOriginalMessage() + ".";
+        } catch (LinkageError mismatch) {
+            throw new IllegalStateException(
+                    "Idempotent calls need jackson-annotations 2.21 or later. Use Spring Boot 3.5.16 or later, or raise that version.",
+                    mismatch);
         } catch (IllegalArgumentException unsuitable) {
             return String.valueOf(unsuitable.getMessage());
         }

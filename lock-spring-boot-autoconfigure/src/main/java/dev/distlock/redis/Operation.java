@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.distlock.core.Answer;
 import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
+import dev.distlock.core.StoreException;
 import dev.distlock.core.Tenure;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +54,12 @@ abstract class Operation<T> extends CompletableFuture<T> {
     }
 
     final void answer(Object reply, Origin origin) {
-        complete(read(reply, origin));
+        try {
+            complete(read(reply, origin));
+        } catch (RuntimeException unreadable) {
+            completeExceptionally(new StoreException(
+                    "Redis gave a reply that makes no sense. Check what stands between.", false, unreadable));
+        }
     }
 
     /** An acquire or a renewal. */

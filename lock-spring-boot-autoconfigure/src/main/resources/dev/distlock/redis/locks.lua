@@ -353,7 +353,7 @@ local function inspect(key, terms)
   local permits, head = match(read(key, STATE) or '', '^1 (%d+) %d+ %d+ %d+ (%S+)')
   if not permits then
     local left = call('PTTL', key)
-    return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { 0, FOREIGN, 0, max(left, 0), 0 } }, {} }
+    return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { FOREIGN, 0, max(left, 0), 0 } }, {} }
   end
   local function list(entries, expiry, token, since, who)
     if expiry and tonumber(expiry) > now then

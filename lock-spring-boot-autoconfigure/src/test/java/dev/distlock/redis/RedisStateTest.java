@@ -160,4 +160,12 @@ class RedisStateTest {
                 .mapToLong(calls -> Long.parseLong(calls.group(1)))
                 .sum();
     }
+
+    @Test
+    void inspectionShowsAForeignKeyAsHeld() {
+        redis.commands().psetex("lock:foreign", 60_000, "theirs");
+        assertThat(fleet.client(redis.port()).inspect("foreign").join().holders())
+                .singleElement()
+                .satisfies(holder -> assertThat(holder.who()).contains("another program"));
+    }
 }
