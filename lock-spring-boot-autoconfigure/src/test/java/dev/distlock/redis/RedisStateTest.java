@@ -163,8 +163,8 @@ class RedisStateTest {
 
     @Test
     void inspectionShowsAForeignKeyAsHeld() {
-        redis.commands().psetex("lock:foreign", 60_000, "theirs");
-        assertThat(fleet.client(redis.port()).inspect("foreign").join().holders())
+        redis.psetex("lock:foreign", 60_000, "theirs");
+        assertThat(client.inspect("foreign").join().holders())
                 .singleElement()
                 .satisfies(holder -> assertThat(holder.who()).contains("another program"));
     }
