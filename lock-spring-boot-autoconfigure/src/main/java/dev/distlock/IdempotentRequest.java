@@ -61,6 +61,11 @@ public final class IdempotentRequest<T> {
         return new IdempotentRequest<>(claim.leaseTime(time), resultType, retention, fingerprint);
     }
 
+    /** What meters call it. Use a constant, never a key. */
+    public IdempotentRequest<T> tag(String constant) {
+        return new IdempotentRequest<>(claim.tag(constant), resultType, retention, fingerprint);
+    }
+
     public String getKey() {
         return claim.getNames().get(0);
     }

@@ -17,14 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockRequest {
 
+    static final String UNTAGGED = "untagged";
+
     private static final int MAX_NAME_BYTES = 4096;
     private static final String RESERVED = "~distlock:";
     private static final int MAX_NAMES = 10_000;
 
     private final List<String> names;
     private final List<LockOptions> options;
+    private final String tag;
 
-    private LockRequest(List<String> names, List<LockOptions> options) {
+    private LockRequest(List<String> names, List<LockOptions> options, String tag) {
+        this.tag = tag;
         if (names.isEmpty() || names.size() > MAX_NAMES) {
             throw new IllegalArgumentException(
                     "A call takes from 1 to 10,000 locks, and this one asks for " + names.size()
@@ -38,19 +42,19 @@ public final class LockRequest {
 
     /** The exclusive lock of this name: any text of up to 4 KB that is not blank. */
     public static LockRequest of(String name) {
-        return new LockRequest(List.of(checked(name)), List.of(LockOptions.DEFAULT));
+        return new LockRequest(List.of(checked(name)), List.of(LockOptions.DEFAULT), UNTAGGED);
     }
 
     /** The locks of up to 10,000 distinct names, all or none. Calls that share some never deadlock, in any order. */
     public static LockRequest of(Collection<String> names) {
         List<String> distinct =
                 names.stream().map(LockRequest::checked).distinct().sorted().toList();
-        return new LockRequest(distinct, Collections.nCopies(distinct.size(), LockOptions.DEFAULT));
+        return new LockRequest(distinct, Collections.nCopies(distinct.size(), LockOptions.DEFAULT), UNTAGGED);
     }
 
     /**
      * The locks of both requests, all or none, each on its own terms. A name that is in both is taken once, with this
-     * request's wait and lease and the stricter of their other terms.
+     * request's wait, lease and tag, and the stricter of their other terms.
      */
     public LockRequest and(LockRequest other) {
         SortedMap<String, LockOptions> all = new TreeMap<>();
@@ -59,7 +63,7 @@ public final class LockRequest {
                 all.merge(request.names.get(i), request.options.get(i), LockRequest::stronger);
             }
         }
-        return new LockRequest(List.copyOf(all.keySet()), List.copyOf(all.values()));
+        return new LockRequest(List.copyOf(all.keySet()), List.copyOf(all.values()), tag);
     }
 
     /** How long to wait, for all the names together. Zero tries once. */
@@ -104,6 +108,15 @@ public final class LockRequest {
                 o.waitTime(), o.leaseTime(), o.minHoldTime(), o.maxHoldTime(), o.fair(), o.mode(), permits));
     }
 
+    /** What meters and traces call it, as they do an annotation by its name. Use a constant, never a key. */
+    public LockRequest tag(String constant) {
+        return new LockRequest(names, options, checked(constant));
+    }
+
+    public String getTag() {
+        return tag;
+    }
+
     /** Distinct, and sorted into the one order in which all processes take them. */
     public List<String> getNames() {
         return names;
@@ -119,7 +132,8 @@ public final class LockRequest {
                 names,
                 options.size() == 1
                         ? List.of(change.apply(options.get(0)))
-                        : options.stream().map(change).toList());
+                        : options.stream().map(change).toList(),
+                tag);
     }
 
     private static LockOptions stronger(LockOptions first, LockOptions second) {

@@ -9,13 +9,14 @@ import org.springframework.util.Assert;
  * @param name any text that a lock could be named with. One name has a separate allowance for each period.
  * @param limit the most calls in any window of the period
  */
-public record RateLimit(String name, int limit, Duration period, Duration waitTime) {
+public record RateLimit(String name, int limit, Duration period, Duration waitTime, String tag) {
 
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     /** Throws {@link IllegalArgumentException} for what could never work. */
     public RateLimit {
         LockRequest.checked(name);
+        LockRequest.checked(tag);
         Assert.isTrue(limit >= 1, "A limit must be 1 or more. To refuse every call, do so in your own code.");
         Assert.isTrue(
                 period.compareTo(Duration.ofMillis(1)) >= 0 && period.compareTo(LONGEST) <= 0,
@@ -26,11 +27,16 @@ public record RateLimit(String name, int limit, Duration period, Duration waitTi
 
     /** A limit for callers that do not wait. */
     public static RateLimit of(String name, int limit, Duration period) {
-        return new RateLimit(name, limit, period, Duration.ZERO);
+        return new RateLimit(name, limit, period, Duration.ZERO, LockRequest.UNTAGGED);
     }
 
     /** The same limit, for a caller that waits if its turn comes within this time. */
     public RateLimit waitTime(Duration time) {
-        return new RateLimit(name, limit, period, time);
+        return new RateLimit(name, limit, period, time, tag);
+    }
+
+    /** What meters call it. Use a constant, never a key. */
+    public RateLimit tag(String constant) {
+        return new RateLimit(name, limit, period, waitTime, constant);
     }
 }

@@ -58,8 +58,7 @@ final class Attributes {
     }
 
     /** {@code name:key}, for an annotation that takes one key at a time. */
-    Function<Call, String> oneName(String nameText, String otherwise, String keyText) {
-        String name = Objects.requireNonNullElse(name(nameText), otherwise);
+    Function<Call, String> oneName(String name, String keyText) {
         KeyExpression key = read("key", keyText, given -> new KeyExpression(expressions.parse(given, method)).single());
         String prefix = name + ":";
         return key == null ? call -> name : naming("key", call -> key.name(prefix, call));

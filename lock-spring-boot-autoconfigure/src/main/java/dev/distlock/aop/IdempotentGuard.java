@@ -6,6 +6,7 @@ import dev.distlock.IdempotentRequest;
 import dev.distlock.idempotency.ResultTypes;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
@@ -28,7 +29,8 @@ record IdempotentGuard(IdempotencyTemplate calls, IdempotentRequest<Object> requ
             attributes.findings.add(
                     method, "key is empty, so all calls would be duplicates. Write it like #message.id.");
         }
-        Function<Call, String> key = attributes.oneName(once.name(), method.toString(), once.key());
+        String name = Objects.requireNonNullElse(attributes.name(once.name()), method.toString());
+        Function<Call, String> key = attributes.oneName(name, once.key());
         Predicate<Call> condition = attributes.condition(once.condition());
         Function<Call, Object> fingerprint = attributes.value("fingerprint", once.fingerprint());
         UnaryOperator<IdempotentRequest<Object>> retention =
@@ -44,8 +46,8 @@ record IdempotentGuard(IdempotencyTemplate calls, IdempotentRequest<Object> requ
             if (!condition.test(call)) {
                 return null;
             }
-            IdempotentRequest<Object> request =
-                    retention.apply(wait.apply(lease.apply(IdempotentRequest.of(key.apply(call), type))));
+            IdempotentRequest<Object> request = retention.apply(wait.apply(
+                    lease.apply(IdempotentRequest.of(key.apply(call), type).tag(name))));
             return new IdempotentGuard(
                     calls.get(), fingerprint == null ? request : request.fingerprint(fingerprint.apply(call)));
         };

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -60,9 +61,12 @@ record LockClauses(LockOverrides overrides, UnaryOperator<String> placeholders, 
                     "@Idempotent would record a call that found its lock busy as done. Remove onBusy and fallback, and catch LockBusyException in the caller.");
         }
         attributes.findings.throwIfAny();
+        String tag = Objects.requireNonNullElse(name, method.qualifiedName());
         trial.accept(terms.apply(LockRequest.of(key == null ? requireNonNull(name) : name + ":" + lock.key())));
         return new LockClause(
-                condition, request(name, key, terms, attributes), fallback != null ? fallback : requireNonNull(onBusy));
+                condition,
+                request(name, key, terms.andThen(request -> request.tag(tag)), attributes),
+                fallback != null ? fallback : requireNonNull(onBusy));
     }
 
     private Function<LockRequest, LockRequest> terms(

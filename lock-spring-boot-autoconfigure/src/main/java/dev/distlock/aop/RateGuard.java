@@ -20,8 +20,8 @@ import reactor.core.publisher.Mono;
 record RateGuard(RateLimiter limiter, RateLimit limit) implements Guard {
 
     static Source parse(RateLimited limited, Attributes attributes, Supplier<RateLimiter> limiter) {
-        Function<Call, String> name =
-                attributes.oneName(limited.name(), attributes.method.qualifiedName(), limited.key());
+        String tag = Objects.requireNonNullElse(attributes.name(limited.name()), attributes.method.qualifiedName());
+        Function<Call, String> name = attributes.oneName(tag, limited.key());
         Predicate<Call> condition = attributes.condition(limited.condition());
         RateLimit trial = RateLimit.of("trial", 1, Duration.ofSeconds(1));
         attributes.read(
@@ -35,7 +35,7 @@ record RateGuard(RateLimiter limiter, RateLimit limit) implements Guard {
         Duration window = requireNonNull(period).period();
         Duration waitTime = Objects.requireNonNullElse(wait, trial).waitTime();
         return (call, locks) -> condition.test(call)
-                ? new RateGuard(limiter.get(), new RateLimit(name.apply(call), limited.limit(), window, waitTime))
+                ? new RateGuard(limiter.get(), new RateLimit(name.apply(call), limited.limit(), window, waitTime, tag))
                 : null;
     }
 

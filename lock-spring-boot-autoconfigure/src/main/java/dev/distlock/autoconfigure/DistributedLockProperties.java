@@ -21,6 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param waitTime How long a call waits for a lock, unless it says otherwise. Zero tries once.
  * @param leaseTime How long a lock outlives a dead holder, unless the call says otherwise.
  * @param interruptOnLoss Whether to interrupt a guarded body that has lost its lock.
+ * @param longHold How long a lock with no maxHoldTime is held before one line is logged. Zero for never.
  * @param checkSelfInvocation Whether start-up fails for a bean that calls its own annotated method, which takes no lock.
  * @param replicaAcks Number of replicas that must have a grant before it counts, or "auto": one if the primary has any.
  * @param restartGrace How long a restarted or promoted primary grants nothing new, so that holders can take their locks
@@ -38,6 +39,7 @@ public record DistributedLockProperties(
         @DefaultValue("10s") Duration waitTime,
         @DefaultValue("30s") Duration leaseTime,
         @DefaultValue("true") boolean interruptOnLoss,
+        @DefaultValue("5m") Duration longHold,
         @DefaultValue("true") boolean checkSelfInvocation,
         @DefaultValue("auto") String replicaAcks,
         @DefaultValue("3s") Duration restartGrace,
@@ -57,7 +59,7 @@ public record DistributedLockProperties(
     }
 
     LockSettings lockSettings(String applicationName) {
-        return new LockSettings(waitTime, leaseTime, interruptOnLoss, applicationName);
+        return new LockSettings(waitTime, leaseTime, interruptOnLoss, longHold, applicationName);
     }
 
     RedisSettings redisSettings() {

@@ -45,7 +45,7 @@ class EngineConfiguration {
     @Lazy(false) // Its first use may come during shutdown, when no bean can be made.
     @ConditionalOnMissingBean
     RateLimiter distlockRateLimiter(EngineLifecycle lifecycle) {
-        return new ReservingRateLimiter(lifecycle.engine().rates());
+        return new ReservingRateLimiter(lifecycle.engine());
     }
 
     @Bean

@@ -91,7 +91,7 @@ record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
     }
 
     private LockRequest request() {
-        return LockRequest.of(EntryName.of(cache, key)).waitTime(waitTime);
+        return LockRequest.of(EntryName.of(cache, key)).waitTime(waitTime).tag("cache");
     }
 
     private LockBusyException stillLoading(LockBusyException busy) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,12 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
     private final List<String> names;
     private final List<LockOptions> options;
     private final LockSettings settings;
-    private final Patience caller;
+    private Patience caller;
     private final @Nullable Hold[] holds;
+
+    /** The first name that is not entered again, or -1. A call with none is not observed. */
+    private int firstNew = -1;
+
     private volatile List<Waiter> round = List.of();
 
     private Acquisition(LockEngine engine, LockRequest request, Patience caller) {
@@ -49,21 +54,43 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             acquisition.fail(refused);
             return acquisition;
         }
+        acquisition.observe(engine, request);
         acquisition.take(0, 1);
         return acquisition;
     }
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        boolean cancelled = super.cancel(mayInterruptIfRunning);
+        if (!isDone()) {
+            completeExceptionally(new CancellationException());
+        }
         round.forEach(waiter -> waiter.cancel(false));
-        return cancelled;
+        return isCancelled();
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+        boolean first = super.completeExceptionally(failure);
+        if (first) {
+            caller.probe().refused(failure);
+        }
+        return first;
+    }
+
+    private void observe(LockEngine engine, LockRequest request) {
+        firstNew = Arrays.asList(holds).indexOf(null);
+        if (firstNew >= 0) {
+            caller = caller.watchedBy(lines.observer.begin(request, engine.settles));
+        }
     }
 
     /** Gives up the wait, and the locks too if they came first. */
     void abandon() {
         cancel(false);
-        thenAccept(taken -> Hold.leaveAll(taken, null));
+        thenAccept(taken -> {
+            caller.probe().refused(new CancellationException());
+            Hold.leaveAll(taken, null);
+        });
     }
 
     private void reenter(@Nullable Owner owner) {
@@ -131,6 +158,9 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             if (!asked.minHoldTime().isZero() || asked.maxHoldTime() != null) {
                 taken.get(i).lease.bound(terms(i));
             }
+        }
+        if (firstNew >= 0) {
+            taken.get(firstNew).watch();
         }
         return Handle.of(names, taken, callbacks);
     }

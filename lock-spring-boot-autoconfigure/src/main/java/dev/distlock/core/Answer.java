@@ -10,6 +10,11 @@ public sealed interface Answer {
         return new Busy("", 0, null);
     }
 
+    /** To a renewal: the same, because the claim is being forced out. */
+    static Answer forced() {
+        return new Busy("an operator", 0, null);
+    }
+
     /**
      * The claim holds the name.
      *

@@ -14,6 +14,9 @@ final class Hold {
     final long token;
     final String thread;
 
+    /** That of the call that was granted it. */
+    final Probe probe;
+
     /** Null unless the name is the key of an idempotent call. */
     final @Nullable Settlement settlement;
 
@@ -22,11 +25,20 @@ final class Hold {
     /** The acquisition that was granted it counts as the first user. */
     private int users = 1;
 
-    Hold(Lease lease, long token, String thread, @Nullable Settlement settlement) {
+    /** Whether its end is that of its call, for which one hold of several stands. */
+    private volatile boolean watched;
+
+    Hold(Lease lease, long token, String thread, Probe probe, @Nullable Settlement settlement) {
+        this.probe = probe;
         this.settlement = settlement;
         this.lease = lease;
         this.token = token;
         this.thread = thread;
+    }
+
+    void watch() {
+        watched = true;
+        probe.granted();
     }
 
     /** Counts one more user, unless the last has left. */
@@ -65,6 +77,9 @@ final class Hold {
         synchronized (this) {
             handles.remove(handle);
             last = --users == 0;
+        }
+        if (last && watched) {
+            probe.released(settlement != null && settlement.outcome() != null);
         }
         return last ? lease.release() : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
     }

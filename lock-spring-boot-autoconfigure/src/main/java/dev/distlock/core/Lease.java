@@ -2,7 +2,9 @@ package dev.distlock.core;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.distlock.LockException;
 import io.netty.util.Timeout;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,6 +29,9 @@ final class Lease {
 
     private static final long RETRY = MILLISECONDS.toNanos(100);
 
+    /** How long a holder that is forced out has between being told and losing the name, so that a commit can land. */
+    private static final long FORCED_NOTICE = SECONDS.toNanos(1);
+
     private final Line line;
     private final Claim claim;
     private final long grantedAt = System.nanoTime();
@@ -48,6 +53,7 @@ final class Lease {
     private boolean renewing;
     private boolean ended;
     private boolean stray;
+    private boolean overlong;
     private @Nullable Timeout timer;
 
     Lease(Line line, Claim claim, Answer.Granted grant, boolean stray) {
@@ -81,6 +87,10 @@ final class Lease {
         return claim.name();
     }
 
+    boolean isOf(long claimId) {
+        return claim.id() == claimId;
+    }
+
     String thread() {
         return hold == null ? claim.thread() : hold.thread;
     }
@@ -110,12 +120,14 @@ final class Lease {
         return line.terms.exclusive() || firstAskedAt - caller.since() >= 0;
     }
 
-    Hold lendTo(String thread) {
-        hold = new Hold(
-                this,
-                hold == null ? firstToken : hold.token + 1,
-                thread,
-                claim.isIdempotent() ? new Settlement() : null);
+    Hold lendTo(Patience caller) {
+        long next = hold == null ? firstToken : hold.token + 1;
+        hold = new Hold(this, next, caller.thread(), caller.probe(), claim.isIdempotent() ? new Settlement() : null);
+        // If this hold lasts, operators must see its own thread and token.
+        if ((next != firstToken || !caller.thread().equals(claim.thread())) && renewAt - grantedAt > CONFIRM) {
+            renewAt = grantedAt + CONFIRM;
+            setTimer(grantedAt);
+        }
         return hold;
     }
 
@@ -135,11 +147,13 @@ final class Lease {
             line.post(() -> {
                 if (!ended) {
                     end();
-                    // Its holder may never release it. By then it has run out in the store.
-                    timer = line.lines.timers.after(
-                            Math.max(line.terms.lease(), lingerUntil - System.nanoTime()),
-                            () -> line.lines.store.forget(claim));
-                    log.warn(cause.of(name()).getMessage());
+                    timer = cause == Loss.FORCED
+                            ? line.lines.timers.after(FORCED_NOTICE, () -> line.post(this::abandon))
+                            // Its holder may never release it. By then it has run out in the store.
+                            : line.lines.timers.after(
+                                    Math.max(line.terms.lease(), lingerUntil - System.nanoTime()),
+                                    () -> line.lines.store.forget(claim));
+                    report(cause);
                     if (hold != null) {
                         hold.onLost();
                     }
@@ -173,9 +187,18 @@ final class Lease {
             }
             Loss before = loss.get();
             boolean vouched = tenure.vouchesAt(now);
+            boolean reported = ended;
             (outcome == null ? giveBack(lingerUntil - now, null) : giveBack(outcome.keep(), outcome.record()))
-                    .whenComplete((held, failure) ->
-                            done.complete(before != null ? before : verdict(failure == null ? held : null, vouched)));
+                    .whenComplete((held, failure) -> {
+                        Loss found = before != null ? before : verdict(failure == null ? held : null, vouched);
+                        if (failure != null) {
+                            probe().releaseFailed();
+                        }
+                        if (found != null && !reported) {
+                            report(found);
+                        }
+                        done.complete(found);
+                    });
         });
         return done;
     }
@@ -243,8 +266,33 @@ final class Lease {
         }
         if (!renewing && now - renewAt >= 0) {
             renew(now);
+            warnIfOverlong(now);
         }
         setTimer(now);
+    }
+
+    /** A holder that has stated a maximum knows how long it may take. */
+    private void warnIfOverlong(long now) {
+        if (!overlong
+                && now - grantedAt > line.lines.longHold
+                && line.lines.longHold > 0
+                && line.terms.maxHold() == Terms.FOREVER) {
+            overlong = true;
+            probe().heldLong();
+            String news = "has been held by thread " + thread() + " for " + NANOSECONDS.toSeconds(now - grantedAt)
+                    + "s, with token " + token()
+                    + ". If that is as it should be, give it a maxHoldTime or raise distributed-lock.long-hold.";
+            log.warn(new LockException(name(), news).getMessage());
+        }
+    }
+
+    private void report(Loss cause) {
+        probe().lost();
+        log.warn(cause.of(name()).getMessage());
+    }
+
+    private Probe probe() {
+        return hold == null ? Probe.NONE : hold.probe;
     }
 
     private void setTimer(long now) {
@@ -275,8 +323,12 @@ final class Lease {
         if (ended) {
             return;
         }
-        if (answer instanceof Answer.Granted grant) {
-            // A lock that was taken back is unbroken only if the old tenure vouched for it until now.
+        probe().renewed(answer instanceof Answer.Granted);
+        if (answer
+                instanceof
+                Answer.Granted
+                        grant) { // A lock that was taken back is unbroken only if the old tenure vouched for it until
+            // now.
             if (retake && loss() != null) {
                 return;
             }
@@ -291,7 +343,7 @@ final class Lease {
         } else if (answer == null) {
             renewAt = System.nanoTime() + Math.min(RETRY, length / 10);
         } else {
-            lose(Loss.GONE);
+            lose(answer.equals(Answer.forced()) ? Loss.FORCED : Loss.GONE);
         }
         tick();
     }

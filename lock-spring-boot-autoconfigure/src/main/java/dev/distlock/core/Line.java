@@ -153,7 +153,7 @@ final class Line {
                 return false;
             }
             remove(waiter);
-            if (waiter.complete(lease.lendTo(waiter.patience.thread()))) {
+            if (waiter.complete(lease.lendTo(waiter.patience))) {
                 failOverdue();
                 return true;
             }

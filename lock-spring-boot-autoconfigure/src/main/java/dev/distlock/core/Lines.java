@@ -19,6 +19,8 @@ final class Lines implements LockStore.Listener {
     final String owner;
     final Timers timers = new Timers();
     final Releases releases;
+    final long longHold;
+    volatile Observer observer = Observer.NONE;
 
     /** Who to tell of a grant to a queued claim. */
     final Map<Long, Contender> contenders = new ConcurrentHashMap<>();
@@ -32,7 +34,8 @@ final class Lines implements LockStore.Listener {
     private volatile boolean closing;
     private volatile boolean closed;
 
-    Lines(LockStore store, String owner) {
+    Lines(LockStore store, String owner, long longHold) {
+        this.longHold = longHold;
         this.store = store;
         this.owner = owner;
         this.releases = new Releases(store, timers);
@@ -110,6 +113,16 @@ final class Lines implements LockStore.Listener {
         if (contender != null) {
             contender.hear(attempt, token);
         }
+    }
+
+    @Override
+    public void forced(long claimId) {
+        table.values()
+                .forEach(line -> line.forEachLease(lease -> {
+                    if (lease.isOf(claimId)) {
+                        lease.lose(Loss.FORCED);
+                    }
+                }));
     }
 
     @Override

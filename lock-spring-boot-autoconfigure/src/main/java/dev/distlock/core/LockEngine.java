@@ -29,7 +29,10 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     /** Opens the store, and owns it from here on. */
     public LockEngine(LockStore store, LockSettings settings) {
         String process = ManagementFactory.getRuntimeMXBean().getName();
-        this.lines = new Lines(store, settings.applicationName() + " (pid " + process.replace("@", " on ") + ")");
+        this.lines = new Lines(
+                store,
+                settings.applicationName() + " (pid " + process.replace("@", " on ") + ")",
+                Terms.nanos(settings.longHold()));
         this.settings = settings;
         this.settles = false;
         try {
@@ -54,17 +57,33 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return new LockEngine(this);
     }
 
+    /** From now on. */
+    public void observeWith(Observer observer) {
+        lines.observer = observer;
+    }
+
+    public Observer observer() {
+        return lines.observer;
+    }
+
+    /** As {@link LockStore#force}. It ends as {@link #inspect} does. */
+    public CompletableFuture<Boolean> force(String name, long token) {
+        return orUnavailable(lines.store.force(name, token), name, "may not have been released: ");
+    }
+
     public RateStore rates() {
         return lines.store.rates();
     }
 
     /** Fails with {@link LockUnavailableException}, and completes on a thread that must not block. */
     public CompletableFuture<Occupancy> inspect(String name) {
-        return lines.store.inspect(name).exceptionally(failure -> {
+        return orUnavailable(lines.store.inspect(name), name, "cannot be inspected: ");
+    }
+
+    private static <T> CompletableFuture<T> orUnavailable(CompletableFuture<T> reply, String name, String problem) {
+        return reply.exceptionally(failure -> {
             throw new LockUnavailableException(
-                    name,
-                    "cannot be inspected: " + StoreException.of(failure).getMessage(),
-                    StoreException.unwrap(failure));
+                    name, problem + StoreException.of(failure).getMessage(), StoreException.unwrap(failure));
         });
     }
 

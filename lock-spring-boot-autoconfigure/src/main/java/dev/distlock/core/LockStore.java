@@ -56,6 +56,12 @@ public interface LockStore extends AutoCloseable {
     /** Who holds the name and who waits for it. Changes nothing. */
     CompletableFuture<Occupancy> inspect(String name);
 
+    /**
+     * Tells the holder that has this token to leave, and renews it no more. It keeps the name until it releases or its
+     * lease is over. Says whether there is such a holder.
+     */
+    CompletableFuture<Boolean> force(String name, long token);
+
     /** The rate limits that are kept beside these locks. */
     RateStore rates();
 
@@ -83,6 +89,9 @@ public interface LockStore extends AutoCloseable {
          * @param token the grant's token, or 0 if the claim must ask for it
          */
         void granted(long claimId, int attempt, long token);
+
+        /** A holder is being forced out. The news may be late, repeated or lost. */
+        void forced(long claimId);
 
         /** Some {@link Tenure} has ended, or no longer vouches for its grants. */
         void tenureChanged();

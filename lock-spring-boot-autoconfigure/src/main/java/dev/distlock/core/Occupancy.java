@@ -21,5 +21,14 @@ public record Occupancy(int permits, int holderCount, List<Entry> holders, List<
      * @param who as {@link Claim#describe} has it
      * @param token 0 for a waiter, and for a key that another program made
      */
-    public record Entry(String who, long ageMillis, long leftMillis, long token) {}
+    public record Entry(String who, long ageMillis, long leftMillis, long token, Mark mark) {}
+
+    /** What sets a holder apart from one that is simply at work. */
+    public enum Mark {
+        NONE,
+        /** It has released the lock, which stays taken for its minimum hold. */
+        LEFT,
+        /** It is being forced out. */
+        FORCED
+    }
 }

@@ -9,18 +9,23 @@ import org.jspecify.annotations.Nullable;
  * @param since when the call began, on the monotonic clock; all its names count from then
  * @param limit the wait time in nanoseconds, or {@link Terms#FOREVER}
  */
-record Patience(String thread, @Nullable Thread blocked, long since, long limit) {
+record Patience(String thread, @Nullable Thread blocked, long since, long limit, Probe probe) {
 
     /** This thread, from now, trying once. */
     @SuppressWarnings("deprecation") // threadId() is not in Java 17.
     static Patience ofThisThread(boolean blocks) {
         Thread thread = Thread.currentThread();
         String name = thread.getName();
-        return new Patience(name.isEmpty() ? "#" + thread.getId() : name, blocks ? thread : null, System.nanoTime(), 0);
+        return new Patience(
+                name.isEmpty() ? "#" + thread.getId() : name, blocks ? thread : null, System.nanoTime(), 0, Probe.NONE);
     }
 
     Patience upTo(long nanos) {
-        return new Patience(thread, blocked, since, nanos);
+        return new Patience(thread, blocked, since, nanos, probe);
+    }
+
+    Patience watchedBy(Probe other) {
+        return new Patience(thread, blocked, since, limit, other);
     }
 
     long deadline() {

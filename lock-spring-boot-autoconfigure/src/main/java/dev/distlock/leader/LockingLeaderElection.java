@@ -99,7 +99,11 @@ public final class LockingLeaderElection implements LeaderElection {
 
     private static LockRequest request(String name) {
         Assert.hasText(name, "An election's name cannot be null or blank. Give the text that identifies what is led.");
-        return LockRequest.of("leader:" + name).waitTime(ChronoUnit.FOREVER.getDuration());
+        // A stated maximum keeps a long term out of the log.
+        return LockRequest.of("leader:" + name)
+                .waitTime(ChronoUnit.FOREVER.getDuration())
+                .maxHoldTime(Duration.ofDays(3650))
+                .tag("leader");
     }
 
     private static Leader leaderOf(Occupancy.Entry holder) {

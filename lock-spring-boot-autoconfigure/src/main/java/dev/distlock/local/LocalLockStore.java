@@ -77,6 +77,11 @@ public final class LocalLockStore implements LockStore {
     }
 
     @Override
+    public CompletableFuture<Boolean> force(String name, long token) {
+        return CompletableFuture.completedFuture(table.update(keyPrefix + name, (lock, now) -> lock.force(token, now)));
+    }
+
+    @Override
     public RateStore rates() {
         return limit ->
                 CompletableFuture.completedFuture(table.windows.reserve(keyPrefix + RateStore.nameOf(limit), limit));

@@ -19,11 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockState<K> {
 
+    /** A token of -1 is for a holder that is being forced out. */
     interface News<K> {
         void granted(K claim, int attempt, long token);
     }
 
-    private record Holder(long expiry, long token, long since, String who) {}
+    private record Holder(long expiry, long token, long since, String who, Occupancy.Mark mark) {
+        Holder marked(Occupancy.Mark other) {
+            return new Holder(expiry, token, since, who, other);
+        }
+    }
 
     private record Place(long expiry, int permits, long lease, int attempt, long since, String who) {}
 
@@ -78,7 +83,11 @@ final class LockState<K> {
 
     Answer renew(K claim, long lease, long token, String who, long now) {
         expire(now);
-        return holders.containsKey(claim) ? hold(claim, now + lease, token, who, now) : Answer.gone();
+        Holder holder = holders.get(claim);
+        if (holder == null) {
+            return Answer.gone();
+        }
+        return holder.mark() == Occupancy.Mark.FORCED ? Answer.forced() : hold(claim, now + lease, token, who, now);
     }
 
     boolean release(K claim, long linger, long now) {
@@ -87,7 +96,8 @@ final class LockState<K> {
         }
         expire(now);
         Holder holder = holders.remove(claim);
-        if (holder != null && linger > 0) {
+        if (holder != null && linger > 0 && holder.mark() != Occupancy.Mark.FORCED) {
+            holders.put(claim, holder.marked(Occupancy.Mark.LEFT));
             hold(claim, now + linger, holder.token(), holder.who(), holder.since());
             if (!queue.isEmpty()) {
                 // It would sleep past the new expiry.
@@ -112,13 +122,30 @@ final class LockState<K> {
         return held;
     }
 
+    boolean force(long token, long now) {
+        expire(now);
+        for (Map.Entry<K, Holder> entry : holders.entrySet()) {
+            Holder holder = entry.getValue();
+            if (holder.token() == token) {
+                if (holder.mark() == Occupancy.Mark.LEFT) {
+                    return release(entry.getKey(), 0, now);
+                }
+                entry.setValue(holder.marked(Occupancy.Mark.FORCED));
+                news.granted(entry.getKey(), 0, -1);
+                return true;
+            }
+        }
+        return false;
+    }
+
     Occupancy inspect(long now) {
         expire(now);
         Stream<Occupancy.Entry> holding = holders.values().stream()
-                .map(holder ->
-                        new Occupancy.Entry(holder.who(), now - holder.since(), holder.expiry() - now, holder.token()));
+                .map(holder -> new Occupancy.Entry(
+                        holder.who(), now - holder.since(), holder.expiry() - now, holder.token(), holder.mark()));
         Stream<Occupancy.Entry> waiting = queue.values().stream()
-                .map(place -> new Occupancy.Entry(place.who(), now - place.since(), place.expiry() - now, 0));
+                .map(place -> new Occupancy.Entry(
+                        place.who(), now - place.since(), place.expiry() - now, 0, Occupancy.Mark.NONE));
         return new Occupancy(
                 holders.isEmpty() ? 1 : permits,
                 holders.size(),
@@ -161,7 +188,14 @@ final class LockState<K> {
 
     private Answer hold(K claim, long expiry, long token, String who, long since) {
         Holder earlier = holders.get(claim);
-        holders.put(claim, new Holder(expiry, token, earlier == null ? since : earlier.since(), who));
+        holders.put(
+                claim,
+                new Holder(
+                        expiry,
+                        token,
+                        earlier == null ? since : earlier.since(),
+                        who,
+                        earlier == null ? Occupancy.Mark.NONE : earlier.mark()));
         soonest = Math.min(soonest, expiry);
         return new Answer.Granted(token, true, Tenure.ENDLESS);
     }

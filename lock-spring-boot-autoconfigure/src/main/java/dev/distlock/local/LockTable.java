@@ -82,6 +82,9 @@ final class LockTable {
     }
 
     private void tell(Id id, int attempt, long token) {
-        news.add(() -> id.client().granted(id.claim(), attempt, token));
+        news.add(
+                token < 0
+                        ? () -> id.client().forced(id.claim())
+                        : () -> id.client().granted(id.claim(), attempt, token));
     }
 }

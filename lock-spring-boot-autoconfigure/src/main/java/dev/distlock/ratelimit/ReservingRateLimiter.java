@@ -12,6 +12,8 @@ import dev.distlock.RateLimit;
 import dev.distlock.RateLimitExceededException;
 import dev.distlock.RateLimiter;
 import dev.distlock.core.Callbacks;
+import dev.distlock.core.LockEngine;
+import dev.distlock.core.Observer;
 import dev.distlock.core.Parking;
 import dev.distlock.core.RateStore;
 import dev.distlock.core.StoreException;
@@ -31,8 +33,11 @@ public final class ReservingRateLimiter implements RateLimiter {
 
     private final RateStore store;
 
-    public ReservingRateLimiter(RateStore store) {
-        this.store = store;
+    private final LockEngine engine;
+
+    public ReservingRateLimiter(LockEngine engine) {
+        this.engine = engine;
+        this.store = engine.rates();
     }
 
     @Override
@@ -88,6 +93,14 @@ public final class ReservingRateLimiter implements RateLimiter {
     private CompletableFuture<RateDecision> decide(RateLimit limit) {
         CompletableFuture<RateDecision> decision = new CompletableFuture<>();
         ask(limit, System.nanoTime() + limit.waitTime().toNanos(), decision);
+        Observer observer = engine.observer();
+        if (!observer.equals(Observer.NONE)) {
+            decision.whenComplete((decided, failure) -> {
+                if (!decision.isCancelled()) {
+                    observer.decided(limit, decided);
+                }
+            });
+        }
         return decision;
     }
 

@@ -8,6 +8,7 @@ import dev.distlock.core.RateStore;
 import dev.distlock.core.StoreException;
 import dev.distlock.core.Tenure;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,9 @@ abstract class Operation<T> extends CompletableFuture<T> {
                 return token == 0 ? Answer.gone() : new Answer.Granted(Math.abs(token), token > 0, origin.tenure());
             }
             List<?> refusal = (List<?>) reply;
+            if (refusal.get(0).equals("forced")) {
+                return Answer.forced();
+            }
             if (refusal.get(0).equals("settled")) {
                 return new Answer.Settled((String) refusal.get(1));
             }
@@ -106,7 +110,7 @@ abstract class Operation<T> extends CompletableFuture<T> {
         }
     }
 
-    /** A release, or a settlement. */
+    /** A release, by the holder or by force, or a settlement. */
     static final class Release extends Operation<Boolean> {
 
         private final boolean settles;
@@ -143,13 +147,22 @@ abstract class Operation<T> extends CompletableFuture<T> {
                     entries(parts.get(3)));
         }
 
+        private static Occupancy.Mark markOf(Object word) {
+            return word.equals("")
+                    ? Occupancy.Mark.NONE
+                    : Occupancy.Mark.valueOf(word.toString().toUpperCase(Locale.ROOT));
+        }
+
         private static List<Occupancy.Entry> entries(Object reply) {
             return ((List<?>) reply)
                     .stream()
                             .map(entry -> (List<?>) entry)
                             .map(entry -> new Occupancy.Entry(
-                                    (String) entry.get(0), (Long) entry.get(1), (Long) entry.get(2), (Long)
-                                            entry.get(3)))
+                                    (String) entry.get(0),
+                                    (Long) entry.get(1),
+                                    (Long) entry.get(2),
+                                    (Long) entry.get(3),
+                                    markOf(entry.get(4))))
                             .toList();
         }
     }

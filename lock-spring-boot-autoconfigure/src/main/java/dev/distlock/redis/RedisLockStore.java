@@ -69,6 +69,13 @@ public final class RedisLockStore implements LockStore {
     }
 
     @Override
+    public CompletableFuture<Boolean> force(String name, long token) {
+        return deployment()
+                .submit(new Operation.Release(
+                        deployment().keys.lock(name), "f 0 0 0", "", Long.toUnsignedString(token), false));
+    }
+
+    @Override
     public RateStore rates() {
         return limit -> {
             byte[] key = deployment().keys.lock(RateStore.nameOf(limit));

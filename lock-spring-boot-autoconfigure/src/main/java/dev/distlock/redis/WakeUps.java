@@ -59,10 +59,14 @@ final class WakeUps extends Link<StatefulRedisPubSubConnection<String, String>> 
     private static void tell(String news, LockStore.Listener listener) {
         StringTokenizer words = new StringTokenizer(news, " ;");
         while (words.hasMoreTokens()) {
-            listener.granted(
-                    Long.parseLong(words.nextToken()),
-                    Integer.parseInt(words.nextToken()),
-                    Long.parseLong(words.nextToken()));
+            long claim = Long.parseLong(words.nextToken());
+            int attempt = Integer.parseInt(words.nextToken());
+            long token = Long.parseLong(words.nextToken());
+            if (token < 0) {
+                listener.forced(claim);
+            } else {
+                listener.granted(claim, attempt, token);
+            }
         }
     }
 }

@@ -38,7 +38,7 @@ final class Bid {
 
     private final Quorum quorum;
     private final LockStore.Listener listener;
-    private final Claim claim;
+    final Claim claim;
     private final @Nullable Stake[] stakes;
     private int attempt;
     private int splits;
@@ -72,7 +72,9 @@ final class Bid {
 
     void renew(Claim current, long lease, long token, boolean retake, CompletableFuture<Answer> outcome) {
         new Round(quorum, mailbox, false).ask(node -> stake(node).renew(current, lease, token, retake), round -> {
-            if (round.isWon()) {
+            if (round.answers(Answer.Busy.class).contains(Answer.forced())) {
+                outcome.complete(Answer.forced());
+            } else if (round.isWon()) {
                 outcome.complete(restOn(round, lease, token));
             } else if (round.answers(Answer.Busy.class).size() > stakes.length - quorum.majority || isDisowned(round)) {
                 outcome.complete(Answer.gone());

@@ -113,6 +113,11 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
     }
 
     @Override
+    public CompletableFuture<Boolean> force(String name, long token) {
+        return quorum.askAll(node -> node.force(name, token)).thenApply(found -> found.contains(true));
+    }
+
+    @Override
     public RateStore rates() {
         return home.rates();
     }
@@ -138,6 +143,14 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
             bid.mailbox.execute(bid::hearNews);
         } else if (claimId > 0) {
             listener().granted(claimId, attempt, token);
+        }
+    }
+
+    @Override
+    public void forced(long claimId) {
+        Bid bid = quorum.bidders.get(claimId);
+        if (bid != null) {
+            listener().forced(bid.claim.id());
         }
     }
 

@@ -37,7 +37,8 @@ public final class TestLocks implements LockTemplate, AutoCloseable {
     /** Waits this long for a busy lock, unless the request says otherwise. */
     public TestLocks(Duration waitTime) {
         // A long lease lets a lock outlast a breakpoint.
-        engine = new LockEngine(elsewhere.peer(), new LockSettings(waitTime, LONGER_THAN_A_TEST, true, "test"));
+        engine = new LockEngine(
+                elsewhere.peer(), new LockSettings(waitTime, LONGER_THAN_A_TEST, true, Duration.ZERO, "test"));
         elsewhere.open("another process", new NeverWaiting());
     }
 
@@ -116,6 +117,9 @@ public final class TestLocks implements LockTemplate, AutoCloseable {
 
         @Override
         public void granted(long claimId, int attempt, long token) {}
+
+        @Override
+        public void forced(long claimId) {}
 
         @Override
         public void tenureChanged() {}

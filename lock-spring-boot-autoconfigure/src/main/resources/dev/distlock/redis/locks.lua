@@ -8,23 +8,27 @@
 --            'r 0 <linger> 0'                 <claim>  <last token or 0>  release
 --            's 0 <keep> 0'                   <claim>  <record>           settle
 --            'i 0 0 <most listed>'            ''       ''                 inspect
+--            'f 0 0 0'                        ''       <token>            force a holder out
 --          A claim is '<client>:<number>'. Permits are 0 for a shared claim.
 -- Replies  acquire  the token, negated if the holder may not count up from it,
 --                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>},
 --                   or {'settled', <record>}
---          renew    the token, negated likewise, or 0 if the lock is lost
+--          renew    the token, negated likewise, or 0 if the lock is lost, or {'forced'}
 --          release  1 if the claim held the lock, else 0
 --          settle   the same
---          inspect  {<permits>, <holders>, {<holder>...}, {<waiter>...}}, each {<who>, <age>, <ms left>, <token>}
+--          inspect  {<permits>, <holders>, {<holder>...}, {<waiter>...}}, each {<who>, <age>, <ms left>, <token>, <mark>}
+--          force    1 if a holder has the token, else 0
 --          any      {'error', <message>}
 -- Sends    '<number> <attempt> <token or 0>;' on the channel 'distlock:<client>', for a waiter that is granted or,
---          with 0, should ask again
+--          with 0, should ask again; with -1, for a holder that is being forced out
 --
 -- A lock is one hash. Times are milliseconds on this server's clock, and '-' stands for no claim.
 --   distlock          '1 <permits> <holders> <soonest expiry> <last expiry> <head> <tail> <newest holder>'
 --   <claim>           'h <expiry> <token> <since> <who>'                      a holder
 --                     'w <expiry> <permits> <lease> <attempt> <since> <who>'  a waiter
 --   '<'.. and '>'..   the claims before and after a waiter in the queue
+--   '!'..             'left' for a holder that has released, and stays for its minimum hold;
+--                     'forced' for one that is being forced out, and is renewed no more
 -- A settled lock is a string: 'distlock 1 <record>'.
 
 local call, format, match, tonumber = redis.call, string.format, string.match, tonumber
@@ -82,7 +86,7 @@ local function dropExpiredHolders(lock)
     if match(fields[i + 1], '^h ') then
       local expiry = expiryOf(fields[i + 1])
       if expiry <= now then
-        call('HDEL', lock.key, fields[i])
+        call('HDEL', lock.key, fields[i], '!' .. fields[i])
       else
         lock.holders, lock.soonest, lock.newest = lock.holders + 1, min(lock.soonest, expiry), fields[i]
       end
@@ -91,12 +95,12 @@ local function dropExpiredHolders(lock)
   lock.soonest = nextSweep(lock, lock.soonest)
 end
 
-local function read(key, claim)
-  local fields = redis.pcall('HMGET', key, STATE, claim)
+local function read(key, ...)
+  local fields = redis.pcall('HMGET', key, STATE, ...)
   if fields.err and not match(fields.err, 'WRONGTYPE') then
     error(fields)
   end
-  return fields[1], fields[2]
+  return fields[1], fields[2], fields[3]
 end
 
 -- Gives the lock and the claim's entry in it, or nothing for a key that someone else made.
@@ -280,7 +284,12 @@ local function renew(key, terms, claim, tokenAndThread)
   local token = tonumber(digits)
   -- The token may have come from another server.
   raise(token)
-  local lock, entry = open(key, read(key, claim))
+  local state, entry, mark = read(key, claim, '!' .. claim)
+  if mark == 'forced' then
+    return { mark }
+  end
+  local lock
+  lock, entry = open(key, state, entry)
   if not lock then
     return 0
   end
@@ -314,15 +323,16 @@ local function release(key, terms, claim, lastToken)
   local lock
   lock, entry = open(key, state, entry)
   local held = isHolder(entry)
-  if held and terms.time > 0 then
+  if held and terms.time > 0 and call('HGET', key, '!' .. claim) ~= 'forced' then
     call('PEXPIREAT', key, lock.last)
+    call('HSET', key, '!' .. claim, 'left')
     setExpiry(lock, claim, now + terms.time, detailsOf(entry))
     if lock.head ~= NONE then
       -- It would sleep past the new expiry.
       tell(lock.head, 0, 0)
     end
   elseif held then
-    call('HDEL', key, claim)
+    call('HDEL', key, claim, '!' .. claim)
     lock.holders = lock.holders - 1
   elseif entry then
     unlink(lock, claim)
@@ -350,15 +360,15 @@ local function settle(key, terms, claim, record)
 end
 
 local function inspect(key, terms)
-  local permits, head = match(read(key, STATE) or '', '^1 (%d+) %d+ %d+ %d+ (%S+)')
+  local permits, head = match(read(key) or '', '^1 (%d+) %d+ %d+ %d+ (%S+)')
   if not permits then
     local left = call('PTTL', key)
-    return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { FOREIGN, 0, max(left, 0), 0 } }, {} }
+    return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { FOREIGN, 0, max(left, 0), 0, '' } }, {} }
   end
-  local function list(entries, expiry, token, since, who)
+  local function list(entries, mark, expiry, token, since, who)
     if expiry and tonumber(expiry) > now then
       if #entries < terms.option then
-        table.insert(entries, { who, now - since, expiry - now, tonumber(token) or 0 })
+        table.insert(entries, { who, now - since, expiry - now, tonumber(token) or 0, mark or '' })
       end
       return 1
     end
@@ -367,18 +377,39 @@ local function inspect(key, terms)
   local fields, byName, holders, queue, held = call('HGETALL', key), {}, {}, {}, 0
   for i = 1, #fields, 2 do
     byName[fields[i]] = fields[i + 1]
-    held = held + list(holders, match(fields[i + 1], '^h (%d+) (%d+) (%d+) (.*)'))
+  end
+  for i = 1, #fields, 2 do
+    held = held + list(holders, byName['!' .. fields[i]], match(fields[i + 1], '^h (%d+) (%d+) (%d+) (.*)'))
   end
   while byName[head] do
-    list(queue, match(byName[head], '^w (%d+)( )%d+ %d+ %d+ (%d+) (.*)'))
+    list(queue, nil, match(byName[head], '^w (%d+)( )%d+ %d+ %d+ (%d+) (.*)'))
     head = byName['>' .. head]
   end
   return { tonumber(permits), held, holders, queue }
 end
 
+-- A holder at work keeps its entry until it confirms, by releasing, that it has been told, or its lease is over.
+local function force(key, terms, _, token)
+  local fields = read(key) and call('HGETALL', key) or {}
+  for i = 1, #fields, 2 do
+    local claim, expiry = fields[i], match(fields[i + 1], '^h (%d+) ' .. token .. ' ')
+    if expiry and tonumber(expiry) > now then
+      if call('HGET', key, '!' .. claim) == 'left' then
+        return release(key, terms, claim, '0')
+      end
+      -- A write that needs no memory gets the next one past a full server.
+      call('PEXPIREAT', key, match(read(key), '^1 %d+ %d+ %d+ (%d+)'))
+      call('HSET', key, '!' .. claim, 'forced')
+      tell(claim, 0, -1)
+      return 1
+    end
+  end
+  return 0
+end
+
 -- The batch
 
-local operations = { a = acquire, n = renew, r = release, s = settle, i = inspect }
+local operations = { a = acquire, n = renew, r = release, s = settle, i = inspect, f = force }
 local parsed, replies = {}, {}
 for i = 1, count do
   local text = ARGV[3 * i + 1]

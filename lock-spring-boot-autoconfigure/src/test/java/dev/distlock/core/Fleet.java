@@ -80,7 +80,8 @@ public final class Fleet implements AfterEachCallback {
 
     public static LockEngine engine(LockStore store, String application) {
         return new LockEngine(
-                store, new LockSettings(Duration.ofSeconds(10), Duration.ofSeconds(30), true, application));
+                store,
+                new LockSettings(Duration.ofSeconds(10), Duration.ofSeconds(30), true, Duration.ZERO, application));
     }
 
     public static LockRequest once(String name) {

@@ -198,7 +198,7 @@ public interface RateContract extends Contract {
     @Test
     default void anyTextNamesALimitOfItsOwnApartFromLocks() {
         LockEngine client = client();
-        RateLimiter limiter = new ReservingRateLimiter(client.rates());
+        RateLimiter limiter = new ReservingRateLimiter(client);
         List<String> endings = List.of("", "{a}", "{b}", "{}", "}{", "订单🔒", "订单🔑", " 1 2\r\n", "%d*'\"]]", "\0");
 
         client.execute(
@@ -245,10 +245,11 @@ public interface RateContract extends Contract {
 
     @Test
     default void largestLimitPeriodAndWaitAreExactToTheMicrosecond() {
-        RateStore store = client().rates();
-        RateLimiter limiter = new ReservingRateLimiter(store);
+        LockEngine client = client();
+        RateStore store = client.rates();
+        RateLimiter limiter = new ReservingRateLimiter(client);
         Duration period = ofDays(3650).minusNanos(1000);
-        RateLimit limit = new RateLimit(name(), 1, period, ChronoUnit.FOREVER.getDuration());
+        RateLimit limit = RateLimit.of(name(), 1, period).waitTime(ChronoUnit.FOREVER.getDuration());
 
         Instant first = limiter.tryAcquire(limit).turn();
         assertThat(store.reserve(limit).join().reserved()).isTrue();
@@ -259,7 +260,7 @@ public interface RateContract extends Contract {
     }
 
     private RateLimiter limiter() {
-        return new ReservingRateLimiter(client().rates());
+        return new ReservingRateLimiter(client());
     }
 
     private RateLimit hourly(int limit) {

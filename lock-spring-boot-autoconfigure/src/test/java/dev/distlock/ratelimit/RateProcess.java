@@ -18,7 +18,8 @@ public final class RateProcess {
 
     // Sized so that a loaded machine, which can stall every caller for most of a second, still uses them up.
     static final RateLimit TRIED = RateLimit.of("tried", 100, Duration.ofSeconds(2));
-    static final RateLimit AWAITED = new RateLimit("awaited", 20, Duration.ofMillis(500), Duration.ofSeconds(5));
+    static final RateLimit AWAITED =
+            RateLimit.of("awaited", 20, Duration.ofMillis(500)).waitTime(Duration.ofSeconds(5));
 
     private static final int TRYING_THREADS = 2;
     private static final int WAITING_THREADS = 16;
@@ -27,9 +28,8 @@ public final class RateProcess {
 
     public static void main(String[] args) throws IOException {
         RateLimiter limiter =
-                new ReservingRateLimiter(Fleet.engine(Fleet.store(Integer.parseInt(args[0]), Fleet.NO_GRACE), "child")
-                        .rates());
-        limiter.acquire(new RateLimit("warm-up", 100, Duration.ofSeconds(1), Duration.ofMinutes(1)));
+                new ReservingRateLimiter(Fleet.engine(Fleet.store(Integer.parseInt(args[0]), Fleet.NO_GRACE), "child"));
+        limiter.acquire(RateLimit.of("warm-up", 100, Duration.ofSeconds(1)).waitTime(Duration.ofMinutes(1)));
         System.out.println("ready");
         Instant end = Instant.parse(new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine());
         LongAdder refused = new LongAdder();

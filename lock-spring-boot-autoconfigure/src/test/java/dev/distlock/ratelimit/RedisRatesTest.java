@@ -12,6 +12,7 @@ import dev.distlock.LockUnavailableException;
 import dev.distlock.RateLimit;
 import dev.distlock.RateLimiter;
 import dev.distlock.core.Fleet;
+import dev.distlock.core.LockEngine;
 import dev.distlock.core.RateStore;
 import dev.distlock.harness.RedisServer;
 import io.lettuce.core.KillArgs;
@@ -36,8 +37,9 @@ class RedisRatesTest {
 
     final RedisServer server = fleet.own(RedisServer.start());
     final RedisCommands<String, String> redis = server.commands();
-    final RateStore store = fleet.client(server.port()).rates();
-    final RateLimiter limiter = new ReservingRateLimiter(store);
+    final LockEngine client = fleet.client(server.port());
+    final RateStore store = client.rates();
+    final RateLimiter limiter = new ReservingRateLimiter(client);
 
     @Test
     void idleLimitLeavesNothingBehind() {

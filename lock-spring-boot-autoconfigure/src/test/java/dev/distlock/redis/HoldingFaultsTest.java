@@ -20,6 +20,7 @@ import dev.distlock.harness.RedisServer;
 import dev.distlock.harness.Relay;
 import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -190,7 +191,8 @@ class HoldingFaultsTest {
     @Test
     void bodyIsLeftInPeaceWithoutInterruptOnLoss() {
         LockEngine client = fleet.own(new LockEngine(
-                Fleet.store(redis.port(), Fleet.NO_GRACE), new LockSettings(ofSeconds(1), ofSeconds(1), false, "app")));
+                Fleet.store(redis.port(), Fleet.NO_GRACE),
+                new LockSettings(ofSeconds(1), ofSeconds(1), false, Duration.ZERO, "app")));
 
         assertThatThrownBy(() -> client.execute("a", lock -> {
                     redis.commands().del("lock:a");

@@ -190,7 +190,7 @@ class RestrictedServerTest {
 
     /** Between them, these reach every command that locks alone do not. */
     private static void assertLimitsRecordsAndInspects(LockEngine client, RedisServer redis) {
-        RateLimiter limiter = new ReservingRateLimiter(client.rates());
+        RateLimiter limiter = new ReservingRateLimiter(client);
         RateLimit limit = RateLimit.of("a", 1, Duration.ofHours(1));
         String[] spentTurns = Collections.nCopies(20, "1").toArray(String[]::new);
         redis.commands().rpush("lock:" + RateStore.nameOf(limit), spentTurns);

@@ -126,7 +126,7 @@ class StorageFormatTest {
         redis.rpush("lock:~distlock:rate:60000000:api", "4102444800000000", "4102444805000000");
 
         RateDecision decision =
-                new ReservingRateLimiter(store.rates()).tryAcquire(RateLimit.of("api", 2, Duration.ofMinutes(1)));
+                new ReservingRateLimiter(client).tryAcquire(RateLimit.of("api", 2, Duration.ofMinutes(1)));
 
         assertThat(decision.allowed()).isFalse();
         assertThat(decision.turn()).isEqualTo("2100-01-01T00:01:00Z");
