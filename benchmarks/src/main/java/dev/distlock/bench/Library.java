@@ -8,6 +8,7 @@ import dev.distlock.bench.client.Endpoint;
 import dev.distlock.bench.client.FloorClient;
 import dev.distlock.bench.client.Lock4jPeer;
 import dev.distlock.bench.client.Primitive;
+import dev.distlock.bench.client.PrometheusMetrics;
 import dev.distlock.bench.client.RedissonPeer;
 import dev.distlock.bench.client.SpringIntegrationPeer;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.List;
 /** What is measured: distlock, its peers and the floor. */
 enum Library {
     DISTLOCK("distlock"),
+    METERED("distlock, metrics on"),
     REDISSON("Redisson"),
     SI_SPIN("Spring Integration, spin"),
     SI_PUBSUB("Spring Integration, pub/sub"),
@@ -33,6 +35,7 @@ enum Library {
     Client connect(Endpoint endpoint) {
         return switch (this) {
             case DISTLOCK -> new DistlockClient(endpoint);
+            case METERED -> new DistlockClient(endpoint, PrometheusMetrics.class);
             case REDISSON -> RedissonPeer.connect(endpoint);
             case SI_SPIN -> SpringIntegrationPeer.spin(endpoint.url());
             case SI_PUBSUB -> SpringIntegrationPeer.pubSub(endpoint.url());
@@ -48,6 +51,7 @@ enum Library {
         boolean plain = trial.deployment() == Deployment.STANDALONE && scenario.primitive == Primitive.EXCLUSIVE;
         return switch (this) {
             case DISTLOCK -> true;
+            case METERED -> Target.of(trial).stream().anyMatch(target -> target.subject() == this);
             case REDISSON -> trial.outage() == Outage.NONE;
             case SI_SPIN, SI_PUBSUB, LOCK4J -> plain;
             case BUCKET4J, BUCKET4J_BATCHING -> scenario.primitive.isLimit();
@@ -56,7 +60,7 @@ enum Library {
     }
 
     boolean isPeer() {
-        return this != DISTLOCK && this != FLOOR;
+        return this != DISTLOCK && this != METERED && this != FLOOR;
     }
 
     List<String> jvmOptions() {

@@ -30,9 +30,9 @@ final class Tables {
     static String ratios(List<Standings> results) {
         List<List<String>> rows = new ArrayList<>();
         for (Standings standings : results) {
-            if (standings.libraries().contains(Library.DISTLOCK)) {
-                Standings rivals = withoutOutage(standings.trial, results);
-                for (Target target : Target.of(standings.trial)) {
+            Standings rivals = withoutOutage(standings.trial, results);
+            for (Target target : Target.of(standings.trial)) {
+                if (standings.libraries().contains(target.subject())) {
                     rivals.fastest(target.rival()::includes)
                             .ifPresent(rival -> rows.add(ratio(standings, target, rivals, rival)));
                 }
@@ -50,9 +50,9 @@ final class Tables {
 
     private static List<String> ratio(Standings standings, Target target, Standings rivals, Library rival) {
         Metric metric = target.metric();
-        double ratio = standings.median(Library.DISTLOCK, metric) / rivals.median(rival, metric);
+        double ratio = standings.median(target.subject(), metric) / rivals.median(rival, metric);
         return List.of(
-                standings.trial.label(),
+                standings.trial.label() + (target.subject() == Library.METERED ? ", metrics on" : ""),
                 metric.label,
                 target.rival().label(rival),
                 times(ratio),

@@ -29,7 +29,7 @@ import static dev.distlock.bench.client.Deployment.STANDALONE;
 import java.util.List;
 
 /** A bound on distlock's figure divided by a rival's, which is always taken with no outage. */
-record Target(Trial trial, Metric metric, double bound, Rival rival) {
+record Target(Trial trial, Library subject, Metric metric, double bound, Rival rival) {
 
     private static final List<Target> ALL = List.of(
             new Target(SOLO, LOOPBACK, RATE, 1, BEST_PEER),
@@ -55,6 +55,8 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
             new Target(SEMAPHORE, ONE_MS, RATE, 3, REDISSON),
             new Target(TRANSFERS, LOOPBACK, RATE, 3, REDISSON),
             new Target(TRANSFERS, ONE_MS, RATE, 3, REDISSON),
+            new Target(new Trial(SPREAD, STANDALONE, LOOPBACK), Library.METERED, RATE, 0.9, ITSELF),
+            new Target(new Trial(HOT, STANDALONE, LOOPBACK), Library.METERED, RATE, 0.9, ITSELF),
             new Target(LIMIT_ONE, LOOPBACK, RATE, 2, BEST_PEER),
             new Target(LIMIT_MANY, LOOPBACK, RATE, 2, BEST_PEER),
             new Target(new Trial(SPREAD, REPLICATED, LOOPBACK), RATE, 3, REDISSON),
@@ -68,6 +70,10 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
 
     private Target(Scenario scenario, Network network, Metric metric, double bound, Rival rival) {
         this(new Trial(scenario, STANDALONE, network), metric, bound, rival);
+    }
+
+    private Target(Trial trial, Metric metric, double bound, Rival rival) {
+        this(trial, Library.DISTLOCK, metric, bound, rival);
     }
 
     /** The fastest of the libraries that it includes. */
@@ -89,7 +95,7 @@ record Target(Trial trial, Metric metric, double bound, Rival rival) {
         String label(Library fastest) {
             return switch (this) {
                 case BEST_PEER -> "best peer (" + fastest.label + ")";
-                case ITSELF -> fastest.label + " on all five";
+                case ITSELF -> fastest.label + " without that";
                 case REDISSON, FLOOR -> fastest.label;
             };
         }

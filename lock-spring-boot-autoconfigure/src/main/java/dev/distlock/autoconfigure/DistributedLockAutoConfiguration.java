@@ -30,6 +30,12 @@ public final class DistributedLockAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnBooleanProperty(name = "distributed-lock.enabled", matchIfMissing = true)
-    @Import({StoreConfiguration.class, EngineConfiguration.class, LeaderConfiguration.class, AspectConfiguration.class})
+    @Import({
+        StoreConfiguration.class,
+        ObserverConfiguration.class,
+        EngineConfiguration.class,
+        LeaderConfiguration.class,
+        AspectConfiguration.class
+    })
     static class Enabled {}
 }

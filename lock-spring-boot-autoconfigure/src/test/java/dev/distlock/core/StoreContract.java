@@ -7,6 +7,7 @@ import dev.distlock.leader.LeaderContract;
 public interface StoreContract
         extends IdempotencyContract,
                 ExclusiveContract,
+                ForceContract,
                 JdkLockContract,
                 SharingContract,
                 OrderContract,

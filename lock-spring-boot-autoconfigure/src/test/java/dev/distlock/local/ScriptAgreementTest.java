@@ -148,7 +148,7 @@ class ScriptAgreementTest {
             if (field.startsWith("client:")) {
                 assertThat(Math.max(keyExpiry, now)).isGreaterThanOrEqualTo(expiry(value));
             } else if (!field.equals("distlock")) {
-                assertThat(hash.get(field.substring(1))).startsWith("w ");
+                assertThat(hash.get(field.substring(1))).startsWith(field.startsWith("!") ? "h " : "w ");
             }
         });
     }

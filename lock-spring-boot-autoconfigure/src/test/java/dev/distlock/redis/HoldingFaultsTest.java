@@ -266,4 +266,28 @@ class HoldingFaultsTest {
 
         rival.acquire("a").close();
     }
+
+    @Test
+    void aForcedHolderThatCannotBeToldKeepsTheLockUntilItsLeaseIsOver() {
+        Relay relay = fleet.own(Relay.to(redis.port()));
+        LockHandle cutOff =
+                fleet.client(relay.port()).acquire(LockRequest.of("a").leaseTime(ofSeconds(2)));
+        LockEngine operator = fleet.client(redis.port());
+        relay.silence();
+
+        assertThat(operator.force("a", cutOff.fencingToken()).join()).isTrue();
+
+        operator.execute("a", successor -> assertThat(cutOff.isHeld()).isFalse());
+    }
+
+    @Test
+    void aForcedHolderThatMissesTheNewsIsToldByItsNextRenewal() {
+        redis.commands().aclSetuser("default", AclSetuserArgs.Builder.resetChannels());
+        LockHandle deaf = fleet.client(redis.port()).acquire(LockRequest.of("a").leaseTime(ofSeconds(3)));
+
+        fleet.client(redis.port()).force("a", deaf.fencingToken()).join();
+
+        await().until(() -> !deaf.isHeld());
+        assertThatThrownBy(deaf::close).hasMessageContaining("by force");
+    }
 }

@@ -16,8 +16,10 @@ public final class DistlockClient implements Client {
     private final LockTemplate locks;
     private final Limits limits;
 
-    public DistlockClient(Endpoint endpoint) {
-        var context = application(properties(endpoint).toArray(String[]::new)).run();
+    public DistlockClient(Endpoint endpoint, Class<?>... beans) {
+        var context = application(properties(endpoint).toArray(String[]::new))
+                .sources(beans)
+                .run();
         locks = context.getBean(LockTemplate.class);
         RateLimiter limiter = context.getBean(RateLimiter.class);
         limits = new Limits((name, calls) -> {

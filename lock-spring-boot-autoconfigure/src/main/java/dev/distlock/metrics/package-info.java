@@ -1,0 +1,5 @@
+/** Meters and traces, on Micrometer. */
+@NullMarked
+package dev.distlock.metrics;
+
+import org.jspecify.annotations.NullMarked;
