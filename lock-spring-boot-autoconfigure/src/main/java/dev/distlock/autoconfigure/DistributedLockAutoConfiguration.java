@@ -35,6 +35,7 @@ public final class DistributedLockAutoConfiguration {
         ObserverConfiguration.class,
         EngineConfiguration.class,
         LeaderConfiguration.class,
+        AdminConfiguration.class,
         AspectConfiguration.class
     })
     static class Enabled {}

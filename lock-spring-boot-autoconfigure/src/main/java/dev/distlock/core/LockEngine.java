@@ -80,8 +80,16 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return orUnavailable(lines.store.inspect(name), name, "cannot be inspected: ");
     }
 
+    /** As {@link LockStore#scan}. But for a bad cursor, it ends as {@link #inspect} does. */
+    public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
+        return orUnavailable(lines.store.scan(prefix, cursor), prefix, "and those that begin so cannot be listed: ");
+    }
+
     private static <T> CompletableFuture<T> orUnavailable(CompletableFuture<T> reply, String name, String problem) {
         return reply.exceptionally(failure -> {
+            if (StoreException.unwrap(failure) instanceof IllegalArgumentException mistake) {
+                throw mistake;
+            }
             throw new LockUnavailableException(
                     name, problem + StoreException.of(failure).getMessage(), StoreException.unwrap(failure));
         });

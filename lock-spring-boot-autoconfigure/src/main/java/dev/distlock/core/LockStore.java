@@ -3,6 +3,7 @@ package dev.distlock.core;
 import dev.distlock.LockOptions;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who holds each name, and who is next.
@@ -61,6 +62,12 @@ public interface LockStore extends AutoCloseable {
      * lease is over. Says whether there is such a holder.
      */
     CompletableFuture<Boolean> force(String name, long token);
+
+    /**
+     * One short step of a walk over the names that begin with the literal prefix. Fails with {@link Scan#badCursor}
+     * unless the cursor is null or the {@link Scan#next} of an earlier step.
+     */
+    CompletableFuture<Scan> scan(String prefix, @Nullable String cursor);
 
     /** The rate limits that are kept beside these locks. */
     RateStore rates();

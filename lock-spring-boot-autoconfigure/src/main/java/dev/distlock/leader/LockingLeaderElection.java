@@ -4,25 +4,20 @@ import dev.distlock.Leader;
 import dev.distlock.LeaderElection;
 import dev.distlock.LeaderListener;
 import dev.distlock.Leadership;
-import dev.distlock.LockInterruptedException;
 import dev.distlock.LockRequest;
-import dev.distlock.core.Claim;
 import dev.distlock.core.LockEngine;
-import dev.distlock.core.Occupancy;
+import dev.distlock.core.Replies;
+import dev.distlock.core.Who;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import org.springframework.util.Assert;
 
 /** The elections of one application, whose candidates stand between {@link #start()} and {@link #stop()}. Thread-safe. */
 public final class LockingLeaderElection implements LeaderElection {
-
-    private static final String THREAD = Claim.describe("", "");
 
     private final LockEngine engine;
     private final boolean interrupts;
@@ -61,15 +56,9 @@ public final class LockingLeaderElection implements LeaderElection {
     @Override
     public Optional<Leader> leader(String name) {
         String lock = request(name).getNames().get(0);
-        try {
-            return engine.inspect(lock).get().holders().stream().findFirst().map(LockingLeaderElection::leaderOf);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new LockInterruptedException(lock, e);
-        } catch (ExecutionException e) {
-            // It was made on one of the library's threads, whose stack says nothing.
-            throw (RuntimeException) Objects.requireNonNull(e.getCause()).fillInStackTrace();
-        }
+        return Replies.await(engine.inspect(lock), lock).holders().stream()
+                .findFirst()
+                .map(holder -> new Leader(Who.parse(holder.who()).instance(), holder.token()));
     }
 
     public synchronized void start() {
@@ -104,10 +93,5 @@ public final class LockingLeaderElection implements LeaderElection {
                 .waitTime(ChronoUnit.FOREVER.getDuration())
                 .maxHoldTime(Duration.ofDays(3650))
                 .tag("leader");
-    }
-
-    private static Leader leaderOf(Occupancy.Entry holder) {
-        int thread = holder.who().lastIndexOf(THREAD);
-        return new Leader(thread < 0 ? holder.who() : holder.who().substring(0, thread), holder.token());
     }
 }

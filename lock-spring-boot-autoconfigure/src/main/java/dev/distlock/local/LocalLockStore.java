@@ -5,7 +5,9 @@ import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
+import dev.distlock.core.Scan;
 import dev.distlock.core.StoreException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class LocalLockStore implements LockStore {
 
     static final LockTable TABLE = new LockTable();
+
+    /** A cursor is this and the last name that was listed. */
+    private static final String AFTER = "after ";
 
     private record Client(String owner, Listener listener) {}
 
@@ -79,6 +84,19 @@ public final class LocalLockStore implements LockStore {
     @Override
     public CompletableFuture<Boolean> force(String name, long token) {
         return CompletableFuture.completedFuture(table.update(keyPrefix + name, (lock, now) -> lock.force(token, now)));
+    }
+
+    @Override
+    public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
+        if (cursor != null && !cursor.startsWith(AFTER)) {
+            return CompletableFuture.failedFuture(Scan.badCursor());
+        }
+        String after = cursor == null ? "" : cursor.substring(AFTER.length());
+        List<String> names = table.keys(keyPrefix + prefix, keyPrefix + after, Scan.STEP).stream()
+                .map(key -> key.substring(keyPrefix.length()))
+                .toList();
+        return CompletableFuture.completedFuture(
+                new Scan(names, names.size() < Scan.STEP ? null : AFTER + names.get(names.size() - 1)));
     }
 
     @Override

@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Mailbox;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 
 /** The locks that some stores share, as applications share a Redis. Guarded by its own monitor. */
@@ -19,7 +19,7 @@ final class LockTable {
 
     final Windows windows = new Windows(this::micros);
 
-    private final Map<String, LockState<Id>> locks = new HashMap<>();
+    private final NavigableMap<String, LockState<Id>> locks = new TreeMap<>();
     private final List<Runnable> news = new ArrayList<>();
 
     /** A waiter that is told may release at once and so tell the next, which must not deepen the stack. */
@@ -66,6 +66,15 @@ final class LockTable {
         }
         toTell.forEach(messenger::execute);
         return result;
+    }
+
+    /** The first keys that have the prefix and sort after the given one. */
+    synchronized List<String> keys(String prefix, String after, int most) {
+        var rest = after.compareTo(prefix) < 0 ? locks.tailMap(prefix, true) : locks.tailMap(after, false);
+        return rest.keySet().stream()
+                .takeWhile(key -> key.startsWith(prefix))
+                .limit(most)
+                .toList();
     }
 
     private long nextToken() {

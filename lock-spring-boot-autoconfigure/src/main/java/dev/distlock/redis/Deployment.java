@@ -9,6 +9,7 @@ import dev.distlock.core.LockStore;
 import dev.distlock.core.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +17,12 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -86,6 +90,25 @@ final class Deployment {
             failInbox();
         }
         return operation;
+    }
+
+    /** Lets any thread ask a question that is about no one key. */
+    <T> CompletableFuture<T> onLoop(Supplier<CompletionStage<T>> question) {
+        try {
+            return CompletableFuture.supplyAsync(question, connector.loop).thenCompose(Function.identity());
+        } catch (RejectedExecutionException stopped) {
+            return CompletableFuture.failedFuture(StoreException.shuttingDown());
+        }
+    }
+
+    /** In the order of their addresses. Throws {@link StoreException} if none is known. */
+    List<Primary> primaries() {
+        if (primaries.isEmpty()) {
+            throw closed ? StoreException.shuttingDown() : topology.problem();
+        }
+        return primaries.values().stream()
+                .sorted(Comparator.comparing(primary -> primary.server.toString()))
+                .toList();
     }
 
     void close() {

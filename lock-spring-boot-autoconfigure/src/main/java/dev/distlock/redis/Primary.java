@@ -6,8 +6,10 @@ import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Primary extends Link<StatefulRedisConnection<String, String>> {
 
+    final Server server;
+
     private final Deployment deployment;
-    private final Server server;
     private final WakeUps wakeUps;
 
     /** Whether it became a primary for this client after another had been one. */
@@ -27,6 +30,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     private @Nullable Session session;
     private @Nullable Reign reign;
     private @Nullable BitSet slots;
+    private StoreException lastFailure;
     private String runId = "";
     private String promotion = "";
 
@@ -38,6 +42,8 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
         this.deployment = deployment;
         this.server = server;
         this.latecomer = latecomer;
+        this.lastFailure =
+                new StoreException("Redis at " + server + " has not answered yet. Try again shortly.", true, null);
         this.wakeUps = new WakeUps(deployment, server);
     }
 
@@ -50,6 +56,17 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
             boolean confirmed = System.nanoTime() - confirmedAt() < Topology.FRESH;
             session.send(takePending(), reign, confirmed, wakeUps.isListening());
         }
+    }
+
+    /** Sends a plain command now, or fails at once if there is no connection. */
+    <T> CompletableFuture<T> ask(Function<RedisAsyncCommands<String, String>, CompletionStage<T>> command) {
+        var connection = connection();
+        if (connection == null) {
+            return CompletableFuture.failedFuture(lastFailure);
+        }
+        return command.apply(connection.async()).toCompletableFuture().exceptionally(failure -> {
+            throw Failures.of(server, failure, true);
+        });
     }
 
     void keepInTouch() {
@@ -184,6 +201,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     }
 
     private void fail(StoreException failure) {
+        lastFailure = failure;
         StoreException unsent = failure.unsent();
         takePending().forEach(operation -> operation.completeExceptionally(unsent));
     }

@@ -7,6 +7,7 @@ import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
+import dev.distlock.core.Scan;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Objects;
@@ -73,6 +74,11 @@ public final class RedisLockStore implements LockStore {
         return deployment()
                 .submit(new Operation.Release(
                         deployment().keys.lock(name), "f 0 0 0", "", Long.toUnsignedString(token), false));
+    }
+
+    @Override
+    public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
+        return deployment().onLoop(() -> KeyWalk.step(deployment(), prefix, cursor));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
+import dev.distlock.core.Scan;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -115,6 +116,11 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
     @Override
     public CompletableFuture<Boolean> force(String name, long token) {
         return quorum.askAll(node -> node.force(name, token)).thenApply(found -> found.contains(true));
+    }
+
+    @Override
+    public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
+        return NodeWalk.step(quorum, prefix, cursor);
     }
 
     @Override

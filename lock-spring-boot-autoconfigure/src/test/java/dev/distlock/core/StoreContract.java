@@ -1,11 +1,13 @@
 package dev.distlock.core;
 
+import dev.distlock.actuate.AdminContract;
 import dev.distlock.idempotency.IdempotencyContract;
 import dev.distlock.leader.LeaderContract;
 
 /** All that every store must pass. */
 public interface StoreContract
-        extends IdempotencyContract,
+        extends AdminContract,
+                IdempotencyContract,
                 ExclusiveContract,
                 ForceContract,
                 JdkLockContract,

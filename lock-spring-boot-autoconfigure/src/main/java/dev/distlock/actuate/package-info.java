@@ -1,0 +1,5 @@
+/** What operators see and do. Internal. */
+@NullMarked
+package dev.distlock.actuate;
+
+import org.jspecify.annotations.NullMarked;
