@@ -71,6 +71,17 @@
       <artifactId>bucket4j_jdk17-lettuce</artifactId>
       <version>${bucket4j.version}</version>
     </dependency>
+
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -97,6 +108,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/classpath</outputFile>
+              <includeScope>runtime</includeScope>
             </configuration>
           </execution>
         </executions>
