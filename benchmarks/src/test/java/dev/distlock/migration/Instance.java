@@ -23,7 +23,8 @@ record Instance(ConfigurableApplicationContext context, RedissonClient redisson)
 
     static Instance start(RedisServer redis, String... properties) {
         Config config = new Config();
-        config.setNettyThreads(2).setLockWatchdogTimeout(RENEWED_LEASE.toMillis())
+        config.setNettyThreads(2)
+                .setLockWatchdogTimeout(RENEWED_LEASE.toMillis())
                 .useSingleServer()
                 .setAddress(redis.url())
                 .setConnectionMinimumIdleSize(1);
@@ -33,7 +34,8 @@ record Instance(ConfigurableApplicationContext context, RedissonClient redisson)
                         .properties(
                                 "spring.data.redis.url=" + redis.url(),
                                 "distributed-lock.restart-grace=0s",
-                                "lock4j.expire=" + RENEWED_LEASE.toMillis(), "lock4j.acquire-timeout=10000",
+                                "lock4j.expire=" + RENEWED_LEASE.toMillis(),
+                                "lock4j.acquire-timeout=10000",
                                 "lock4j.retry-interval=2")
                         .properties(properties)
                         .run(),

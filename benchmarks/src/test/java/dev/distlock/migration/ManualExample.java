@@ -3,16 +3,16 @@ package dev.distlock.migration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.distlock.LockTemplate;
-import java.util.concurrent.Callable;
-import org.redisson.api.RedissonClient;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
+import org.redisson.api.RedissonClient;
 
 /** The manual's example that takes both Redisson's lock and ours, compiled as it stands there. */
 record ManualExample(Method method) {
@@ -38,7 +38,8 @@ record ManualExample(Method method) {
                 .as("the compiler's status")
                 .isZero();
         try (var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
-            return new ManualExample(loader.loadClass("Example").getMethod("run", LockTemplate.class, RedissonClient.class, String.class, Callable.class));
+            return new ManualExample(loader.loadClass("Example")
+                    .getMethod("run", LockTemplate.class, RedissonClient.class, String.class, Callable.class));
         }
     }
 

@@ -74,8 +74,8 @@ class RollingDeployTest {
 
     @Test
     void withBothAnnotationsLock4jsLockIsTakenFirst() throws Exception {
-        var call = new FutureTask<>(
-                () -> first.stock().underBoth("B2", () -> redis.commands().exists("lock4j:stock#B2", "lock:stock:B2")));
+        var call = new FutureTask<>(() ->
+                first.stock().underBoth("B2", () -> redis.commands().exists("lock4j:stock#B2", "lock:stock:B2")));
         try (LockHandle ours = second.locks().acquire("stock:B2")) {
             new Thread(call).start();
             await().until(() -> redis.commands().exists("lock4j:stock#B2") == 1);
@@ -87,8 +87,7 @@ class RollingDeployTest {
 
     private static Race.Side side(Peer peer, Release release, Instance instance) {
         return switch (release) {
-            case OLD ->
-                peer == Peer.LOCK4J ? work -> instance.stock().underOld(SKU, work) : underRedisson(instance);
+            case OLD -> peer == Peer.LOCK4J ? work -> instance.stock().underOld(SKU, work) : underRedisson(instance);
             case BOTH ->
                 peer == Peer.LOCK4J ? work -> instance.stock().underBoth(SKU, work) : example.on(instance, SKU);
             case NEW -> work -> instance.stock().underNew(SKU, work);

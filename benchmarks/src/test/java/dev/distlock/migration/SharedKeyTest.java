@@ -50,9 +50,12 @@ class SharedKeyTest {
         Optional<Runnable> tryLock(String key, long leaseMillis) throws InterruptedException {
             if (this == LOCK4J) {
                 LockInfo lock = instance.lock4j().lock(key, leaseMillis, 0);
-                return Optional.ofNullable(lock).map(held -> () -> instance.lock4j().releaseLock(held));
+                return Optional.ofNullable(lock)
+                        .map(held -> () -> instance.lock4j().releaseLock(held));
             }
-            RLock lock = this == REDISSON ? instance.redisson().getLock(key) : instance.redisson().getFairLock(key);
+            RLock lock = this == REDISSON
+                    ? instance.redisson().getLock(key)
+                    : instance.redisson().getFairLock(key);
             return lock.tryLock(0, leaseMillis, MILLISECONDS) ? Optional.of(lock::unlock) : Optional.empty();
         }
     }
@@ -73,7 +76,8 @@ class SharedKeyTest {
     @EnumSource(names = {"REDISSON", "LOCK4J"})
     void contendersForOneKeyNeverOverlap(Peer peer) throws Exception {
         Race.Side theirs = work -> {
-            Runnable unlock = await().until(() -> peer.tryLock(key, LONG_LEASE), Optional::isPresent).orElseThrow();
+            Runnable unlock = await().until(() -> peer.tryLock(key, LONG_LEASE), Optional::isPresent)
+                    .orElseThrow();
             try {
                 return work.call();
             } finally {
@@ -81,7 +85,8 @@ class SharedKeyTest {
             }
         };
 
-        assertThat(Race.overlaps(theirs, work -> instance.locks().execute(key, lock -> work.call()))).isZero();
+        assertThat(Race.overlaps(theirs, work -> instance.locks().execute(key, lock -> work.call())))
+                .isZero();
     }
 
     @ParameterizedTest
@@ -89,7 +94,8 @@ class SharedKeyTest {
     void weWaitForAPeersKeyWithoutTouchingIt(Peer peer) throws Exception {
         Runnable unlock = peer.tryLock(key, LONG_LEASE).orElseThrow();
         String before = snapshot();
-        CompletableFuture<LockHandle> waiter = instance.locks().acquireAsync(LockRequest.of(key).fair());
+        CompletableFuture<LockHandle> waiter =
+                instance.locks().acquireAsync(LockRequest.of(key).fair());
 
         assertThatThrownBy(() -> instance.locks().acquire(LockRequest.of(key).waitTime(Duration.ofMillis(150))))
                 .isInstanceOf(LockBusyException.class)
@@ -105,7 +111,8 @@ class SharedKeyTest {
     @EnumSource
     void aPeerIsRefusedWhileWeHoldAndAsOurQueueMovesUp(Peer peer) throws Exception {
         LockHandle holder = instance.locks().acquire(LockRequest.of(key).fair());
-        CompletableFuture<LockHandle> waiter = instance.locks().acquireAsync(LockRequest.of(key).fair());
+        CompletableFuture<LockHandle> waiter =
+                instance.locks().acquireAsync(LockRequest.of(key).fair());
         await().until(() -> redis.commands().hvals(key).stream().anyMatch(entry -> entry.startsWith("w ")));
 
         assertThat(peer.tryLock(key, LONG_LEASE)).isEmpty();
@@ -145,7 +152,7 @@ class SharedKeyTest {
     @Test
     void renewalsKeepTheOtherSideOutPastTheLease() {
         RLock redissons = instance.redisson().getLock(key + ":redisson");
-        redissons.lock();
+        assertThat(redissons.tryLock()).isTrue();
         LockInfo lock4js = instance.lock4j().lock(key + ":lock4j", -1, 0);
         try (LockHandle ours = instance.locks().acquire(LockRequest.of(key).leaseTime(Instance.RENEWED_LEASE))) {
             await().during(Instance.RENEWED_LEASE.plusMillis(100)).until(() -> {
@@ -153,7 +160,9 @@ class SharedKeyTest {
                     assertThat(peer.tryLock(key, LONG_LEASE)).isEmpty();
                 }
                 for (String theirs : List.of(redissons.getName(), lock4js.getLockKey())) {
-                    assertThat(instance.locks().tryAcquire(LockRequest.of(theirs).waitTime(Duration.ZERO))).isEmpty();
+                    assertThat(instance.locks()
+                                    .tryAcquire(LockRequest.of(theirs).waitTime(Duration.ZERO)))
+                            .isEmpty();
                 }
                 return ours.isHeld();
             });
@@ -181,7 +190,8 @@ class SharedKeyTest {
     @Test
     void redissonsReadWriteLockWalksIntoOurs() {
         try (LockHandle ours = instance.locks().acquire(key)) {
-            assertThat(instance.redisson().getReadWriteLock(key).writeLock().tryLock()).isTrue();
+            assertThat(instance.redisson().getReadWriteLock(key).writeLock().tryLock())
+                    .isTrue();
             assertThat(ours.isHeld()).isTrue();
         }
     }
@@ -200,7 +210,8 @@ class SharedKeyTest {
     }
 
     private String snapshot() {
-        return Arrays.toString(redis.commands().dump(key)) + " until " + redis.commands().pexpiretime(key);
+        return Arrays.toString(redis.commands().dump(key)) + " until "
+                + redis.commands().pexpiretime(key);
     }
 
     /** On the caller's thread, because a Redisson lock belongs to the thread that took it. */
