@@ -2,15 +2,19 @@ package dev.distlock.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sends two callers from each of two sides at the same work, round after round, so that neither side can starve. */
+/** Sends two callers from each of two sides at the same work, in rounds that the sides take turns to lead. */
 final class Race {
 
     private static final int ROUNDS = 8;
@@ -28,23 +32,31 @@ final class Race {
         AtomicInteger inside = new AtomicInteger();
         AtomicInteger overlaps = new AtomicInteger();
         AtomicInteger done = new AtomicInteger();
+        Semaphore begun = new Semaphore(0);
         Callable<?> work = () -> {
             if (inside.incrementAndGet() > 1) {
                 overlaps.incrementAndGet();
             }
+            begun.release();
             Thread.sleep(WORK_MILLIS);
             inside.decrementAndGet();
             return done.incrementAndGet();
         };
-        List<Callable<Object>> callers = Stream.of(one, other, other, one)
+        List<Callable<Object>> callers = Stream.of(one, other, one, other)
                 .<Callable<Object>>map(side -> () -> side.run(work))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         ExecutorService threads = Executors.newFixedThreadPool(callers.size());
         try {
             for (int round = 0; round < ROUNDS; round++) {
-                for (Future<Object> call : threads.invokeAll(callers)) {
+                // Otherwise the quicker library would always be the one that holds.
+                begun.drainPermits();
+                Future<Object> leader = threads.submit(callers.get(0));
+                begun.acquire();
+                for (Future<Object> call : threads.invokeAll(callers.subList(1, callers.size()))) {
                     call.get();
                 }
+                leader.get();
+                Collections.rotate(callers, 1);
             }
         } finally {
             threads.shutdownNow();
