@@ -188,12 +188,16 @@ class SharedKeyTest {
 
     /** It takes a hash with no field {@code mode} to be free. */
     @Test
-    void redissonsReadWriteLockWalksIntoOurs() {
+    void redissonsReadWriteLockAndOursKeepEachOtherOut() {
+        var theirs = instance.redisson().getReadWriteLock(key);
         try (LockHandle ours = instance.locks().acquire(key)) {
-            assertThat(instance.redisson().getReadWriteLock(key).writeLock().tryLock())
-                    .isTrue();
-            assertThat(ours.isHeld()).isTrue();
+            assertThat(theirs.writeLock().tryLock()).isFalse();
+            assertThat(theirs.readLock().tryLock()).isFalse();
+            ours.ensureHeld();
         }
+        assertThat(theirs.readLock().tryLock()).isTrue();
+        assertThat(instance.locks().tryAcquire(LockRequest.of(key).waitTime(Duration.ZERO)))
+                .isEmpty();
     }
 
     @Test

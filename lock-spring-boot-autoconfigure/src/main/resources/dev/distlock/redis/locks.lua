@@ -23,7 +23,7 @@
 --          with 0, should ask again; with -1, for a holder that is being forced out
 --
 -- A lock is one hash. Times are milliseconds on this server's clock, and '-' stands for no claim.
---   distlock          '1 <permits> <holders> <soonest expiry> <last expiry> <head> <tail> <newest holder>'
+--   mode              '1 <permits> <holders> <soonest expiry> <last expiry> <head> <tail> <newest holder>'
 --   <claim>           'h <expiry> <token> <since> <who>'                      a holder
 --                     'w <expiry> <permits> <lease> <attempt> <since> <who>'  a waiter
 --   '<'.. and '>'..   the claims before and after a waiter in the queue
@@ -34,7 +34,7 @@
 local call, format, match, tonumber = redis.call, string.format, string.match, tonumber
 local min, max = math.min, math.max
 
-local STATE, NONE, SETTLED = 'distlock', '-', 'distlock 1 '
+local STATE, NONE, SETTLED = 'mode', '-', 'distlock 1 '
 local FOREIGN = 'another program (the key is not in the format of this library)'
 local count, caller, place = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3])
 local counter = KEYS[count + 1]

@@ -147,7 +147,7 @@ class ScriptAgreementTest {
         hash.forEach((field, value) -> {
             if (field.startsWith("client:")) {
                 assertThat(Math.max(keyExpiry, now)).isGreaterThanOrEqualTo(expiry(value));
-            } else if (!field.equals("distlock")) {
+            } else if (!field.equals("mode")) {
                 assertThat(hash.get(field.substring(1))).startsWith(field.startsWith("!") ? "h " : "w ");
             }
         });

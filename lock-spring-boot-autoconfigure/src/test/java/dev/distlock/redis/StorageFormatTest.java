@@ -136,7 +136,7 @@ class StorageFormatTest {
         redis.hset(
                 "lock:a",
                 Map.of(
-                        "distlock", "1 1 1 " + expiry + " 4102444800000 BBBBBBBBBBBB:8 BBBBBBBBBBBB:9 AAAAAAAAAAAA:5",
+                        "mode", "1 1 1 " + expiry + " 4102444800000 BBBBBBBBBBBB:8 BBBBBBBBBBBB:9 AAAAAAAAAAAA:5",
                         "AAAAAAAAAAAA:5", "h " + expiry + " 1700000000000000 1700000000000 shop (pid 1), thread main",
                         "BBBBBBBBBBBB:8", "w 4102444800000 1 600000 3 1700000001000 shop (pid 2), thread first",
                         "BBBBBBBBBBBB:9", "w 4102444800000 1 600000 1 1700000002000 shop (pid 2), thread second",
