@@ -54,7 +54,7 @@ CONF
   rm -rf "$apt"
 
   # Launchers keep the unpacked libraries away from every other program.
-  for program in "$home"/usr/bin/redis-* "$home"/usr/lib/postgresql/*/bin/*; do
+  for program in "$home"/usr/bin/redis-* "$home"/usr/bin/prometheus "$home"/usr/lib/postgresql/*/bin/*; do
     [[ -e $program ]] || continue
     cat >"$home/bin/${program##*/}" <<LAUNCHER
 #!/bin/sh

@@ -51,3 +51,10 @@ spring:
 server:
   # The shop has no log-in, so it serves this machine only.
   address: 127.0.0.1
+
+management:
+  endpoints:
+    web:
+      exposure:
+        # Under /actuator. The dashboard and the alerts in monitoring/ read what the last one serves.
+        include: health, locks, prometheus
