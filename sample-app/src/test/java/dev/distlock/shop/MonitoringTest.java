@@ -73,7 +73,9 @@ class MonitoringTest {
     private final long payer = accounts.open(1000);
     private final long payee = accounts.open(0);
     private final RestClient api = RestClient.create(prometheus.url() + "/api/v1");
-    private final JsonNode rules = JsonMapper.shared().valueToTree(new Yaml().load(Files.readString(ALERTS))).at("/groups/0/rules");
+    private final JsonNode rules = JsonMapper.shared()
+            .valueToTree(new Yaml().load(Files.readString(ALERTS)))
+            .at("/groups/0/rules");
 
     MonitoringTest() throws IOException {}
 
@@ -109,7 +111,7 @@ class MonitoringTest {
     }
 
     private void stallAHolderAndDeleteItsKey() throws SQLException {
-        catchThrowable(this::transfer);
+        inBackground(this::transfer).join();
         awaitData("distlock_holders{name='account'} == 0");
         whileATransferIsStuck(() -> {
             repeatUntilRaised("LockTurnsCallersAway", this::transfer);
@@ -164,7 +166,7 @@ class MonitoringTest {
 
     private void repeatUntilData(String query, Runnable call) {
         await().alias(query).until(() -> {
-            catchThrowable(call::run);
+            inBackground(call).join();
             return !query(query).isEmpty();
         });
     }
@@ -185,7 +187,8 @@ class MonitoringTest {
     }
 
     private void drawsMoreThanZero(String query) {
-        await().untilAsserted(() -> assertThat(valuesSinceStart(query)).as(query).anyMatch(value -> value > 0));
+        await().untilAsserted(
+                        () -> assertThat(valuesSinceStart(query)).as(query).anyMatch(value -> value > 0));
     }
 
     private List<Double> valuesSinceStart(String query) {
