@@ -1,4 +1,5 @@
 # Prometheus alert rules. Name this file under rule_files, and scrape /actuator/prometheus at least every 30 seconds.
+# A name has no series before its first call, so what happens to it before the next scrape raises nothing.
 groups:
   - name: distlock
     rules:
@@ -28,6 +29,7 @@ groups:
             under that key, unless its writes are fenced. If the cause was a pause, raise lease-time.
 
       - alert: LockHeldLong
+        # A hold is counted once, so this ends after 30 minutes even if the hold does not.
         expr: |
           sum by (job, instance, name) (increase(distlock_long_holds_total[30m])) > 0
           and sum by (job, instance, name) (distlock_holders) > 0
