@@ -15,6 +15,10 @@
   <artifactId>app</artifactId>
   <description>An application that knows distlock only by its starter</description>
 
+  <properties>
+    <start-class>dev.distlock.outside.OutsideApplication</start-class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.distlock</groupId>

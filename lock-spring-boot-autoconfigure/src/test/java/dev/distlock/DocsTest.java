@@ -50,6 +50,7 @@ class DocsTest {
                 @Autowired ReactiveLockTemplate reactiveLocks;
                 @Autowired LockTemplate locks;
                 @Autowired LockRegistry registry;
+                @Autowired LockAdmin admin;
                 @Autowired LeaderElection election;
                 @Autowired RateLimiter limiter;
                 @Autowired IdempotencyTemplate idempotency;

@@ -44,10 +44,20 @@ record Build(Path directory) {
     }
 
     void run(String javaHome, List<String> deployments) throws IOException, InterruptedException {
+        launch(javaHome, List.of("-jar", directory.resolve("app/target/app.jar").toString()), deployments);
+    }
+
+    void runWithActuator(String deployment) throws IOException, InterruptedException {
+        String classpath = directory.resolve("app/target/classes") + File.pathSeparator + classpathOf("actuator");
+        List<String> program = List.of("-cp", classpath, "dev.distlock.operated.OperatedApplication");
+        launch(System.getProperty("java.home"), program, List.of(deployment));
+    }
+
+    private void launch(String javaHome, List<String> program, List<String> deployments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(javaHome, "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(List.of("-jar", directory.resolve("app/target/app.jar").toString()));
+        command.addAll(program);
         command.addAll(deployments);
         Process app = new ProcessBuilder(command).inheritIO().start();
         Runtime.getRuntime().addShutdownHook(new Thread(app::destroyForcibly));
@@ -63,9 +73,12 @@ record Build(Path directory) {
         return directory.getFileName();
     }
 
+    private String classpathOf(String module) throws IOException {
+        return Files.readString(directory.resolve(module).resolve("target/classpath"));
+    }
+
     private List<Path> jarsOf(String module) throws IOException {
-        String classpath = Files.readString(directory.resolve(module).resolve("target/classpath"));
-        return Stream.of(classpath.split(File.pathSeparator)).map(Path::of).toList();
+        return Stream.of(classpathOf(module).split(File.pathSeparator)).map(Path::of).toList();
     }
 
     /** A Maven repository keeps a jar under {@code <artifact>/<version>/}. */

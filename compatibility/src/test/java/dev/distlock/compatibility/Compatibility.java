@@ -17,6 +17,7 @@ public final class Compatibility {
                 build.checkDependencies();
                 build.checkLinkage();
                 build.run(System.getProperty("java.home"), redis.all());
+                build.runWithActuator(redis.standalone());
                 if (!newerJdk.isEmpty()) {
                     build.run(newerJdk, List.of(redis.standalone()));
                 }

@@ -23,9 +23,12 @@ final class Linkage {
     /** An application need not have these, and the library's code for them then never runs. */
     private static final List<String> OPTIONAL = List.of(
             "io/micrometer/context/",
+            "io/micrometer/core/",
             "jakarta/servlet/",
             "kotlin",
             "org/junit/",
+            "org/springframework/boot/actuate/",
+            "org/springframework/boot/health/",
             "org/springframework/boot/test/",
             "org/springframework/http/",
             "org/springframework/test/",

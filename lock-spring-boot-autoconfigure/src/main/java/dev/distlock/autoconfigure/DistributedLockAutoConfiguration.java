@@ -36,6 +36,7 @@ public final class DistributedLockAutoConfiguration {
         EngineConfiguration.class,
         LeaderConfiguration.class,
         AdminConfiguration.class,
+        ActuatorConfiguration.class,
         AspectConfiguration.class
     })
     static class Enabled {}

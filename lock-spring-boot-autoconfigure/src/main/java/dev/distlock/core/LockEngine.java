@@ -71,6 +71,10 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
         return orUnavailable(lines.store.force(name, token), name, "may not have been released: ");
     }
 
+    public CompletableFuture<Checkup> checkup() {
+        return lines.store.checkup();
+    }
+
     public RateStore rates() {
         return lines.store.rates();
     }

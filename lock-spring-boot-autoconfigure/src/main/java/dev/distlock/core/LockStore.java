@@ -69,6 +69,9 @@ public interface LockStore extends AutoCloseable {
      */
     CompletableFuture<Scan> scan(String prefix, @Nullable String cursor);
 
+    /** Whether locks can be taken now. It never fails. */
+    CompletableFuture<Checkup> checkup();
+
     /** The rate limits that are kept beside these locks. */
     RateStore rates();
 

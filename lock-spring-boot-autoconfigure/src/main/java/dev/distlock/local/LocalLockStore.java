@@ -1,6 +1,7 @@
 package dev.distlock.local;
 
 import dev.distlock.core.Answer;
+import dev.distlock.core.Checkup;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
@@ -97,6 +98,11 @@ public final class LocalLockStore implements LockStore {
                 .toList();
         return CompletableFuture.completedFuture(
                 new Scan(names, names.size() < Scan.STEP ? null : AFTER + names.get(names.size() - 1)));
+    }
+
+    @Override
+    public CompletableFuture<Checkup> checkup() {
+        return CompletableFuture.completedFuture(new Checkup(null, null, List.of()));
     }
 
     @Override

@@ -140,7 +140,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
         fail(deployment.onUnreachable(server, cause));
     }
 
-    private static CompletionStage<String> info(RedisAsyncCommands<String, String> redis, String section) {
+    static CompletionStage<String> info(RedisAsyncCommands<String, String> redis, String section) {
         return unlessRefused(redis.info(section)).thenApply(text -> text == null ? "" : text);
     }
 

@@ -3,13 +3,16 @@ package dev.distlock.redis;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.distlock.core.Answer;
+import dev.distlock.core.Checkup;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
 import dev.distlock.core.Scan;
+import dev.distlock.core.StoreException;
 import java.security.SecureRandom;
 import java.util.Base64;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class RedisLockStore implements LockStore {
 
     private static final SecureRandom RANDOM = new SecureRandom();
+    private static final Claim PROBE = new Claim("~distlock:health", 0, Claim.SHARED, "health");
+    private static final long PROBE_LEASE_MILLIS = 100;
 
     private final RedisAddress address;
     private final RedisSettings settings;
@@ -79,6 +84,22 @@ public final class RedisLockStore implements LockStore {
     @Override
     public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
         return deployment().onLoop(() -> KeyWalk.step(deployment(), prefix, cursor));
+    }
+
+    @Override
+    public CompletableFuture<Checkup> checkup() {
+        return deployment()
+                .onLoop(() -> Examination.of(deployment()))
+                .thenCompose(found -> found.problem() == null ? probe(found) : CompletableFuture.completedFuture(found))
+                .exceptionally(failure -> new Checkup(StoreException.of(failure).getMessage(), null, List.of()));
+    }
+
+    /** Only a real request finds a server that is full, cannot save, or has a narrow ACL. Its lease cleans up. */
+    private CompletableFuture<Checkup> probe(Checkup found) {
+        return acquire(PROBE, PROBE_LEASE_MILLIS, ONCE)
+                .thenApply(answer -> found)
+                .exceptionally(failure ->
+                        new Checkup(StoreException.of(failure).getMessage(), found.quorum(), found.servers()));
     }
 
     @Override

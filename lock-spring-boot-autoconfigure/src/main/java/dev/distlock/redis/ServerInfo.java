@@ -45,10 +45,15 @@ record ServerInfo(Map<String, String> fields) {
     }
 
     boolean hasLiveReplica() {
-        return fields.values().stream()
+        return liveReplicas() > 0;
+    }
+
+    int liveReplicas() {
+        return (int) fields.values().stream()
                 .map(REPLICA::matcher)
                 .filter(Matcher::find)
-                .anyMatch(replica -> Long.parseLong(replica.group(1)) <= LONGEST_LAG_SECONDS);
+                .filter(replica -> Long.parseLong(replica.group(1)) <= LONGEST_LAG_SECONDS)
+                .count();
     }
 
     /** The policy under which the server would evict locks, or empty. */

@@ -2,6 +2,7 @@ package dev.distlock.redlock;
 
 import dev.distlock.LockOptions;
 import dev.distlock.core.Answer;
+import dev.distlock.core.Checkup;
 import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.Occupancy;
@@ -121,6 +122,11 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
     @Override
     public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
         return NodeWalk.step(quorum, prefix, cursor);
+    }
+
+    @Override
+    public CompletableFuture<Checkup> checkup() {
+        return quorum.askAll(LockStore::checkup).thenApply(nodes -> Census.checkup(nodes, quorum.majority));
     }
 
     @Override

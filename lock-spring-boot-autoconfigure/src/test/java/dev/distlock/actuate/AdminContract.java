@@ -122,6 +122,13 @@ public interface AdminContract extends Contract {
     }
 
     @Test
+    default void storeThatGrantsLocksIsHealthy() {
+        LockEngine client = client();
+
+        await().untilAsserted(() -> assertThat(HealthReport.of(client).status()).isEqualTo("UP"));
+    }
+
+    @Test
     default void cursorThatNoPageGaveIsRefused() {
         LockAdmin admin = new InspectingLockAdmin(client());
         Stream<String> forged = Stream.of("", "nonsense", "0 9", "7 1", "0 0 nonsense")

@@ -203,6 +203,8 @@ class RestrictedServerTest {
         LockHandle held = client.acquire("held");
         assertThat(client.inspect("held").join())
                 .isNotEqualTo(client.inspect("free").join());
+        assertThat(client.scan("he", null).join().names()).containsExactly("held");
+        assertThat(client.checkup().join().problem()).isNull();
         held.close();
     }
 }

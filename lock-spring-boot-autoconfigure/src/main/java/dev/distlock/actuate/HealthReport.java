@@ -1,0 +1,30 @@
+package dev.distlock.actuate;
+
+import dev.distlock.core.Checkup;
+import dev.distlock.core.LockEngine;
+import java.util.Map;
+
+/** What the health contributor says, in terms that both Boot 3.5 and 4 take. */
+record HealthReport(String status, Map<String, Object> details) {
+
+    static HealthReport of(LockEngine engine) {
+        Checkup checkup = engine.checkup().join();
+        Json details = new Json()
+                .with("problem", checkup.problem())
+                .with("quorum", checkup.quorum())
+                .with("servers", checkup.servers(), HealthReport::server);
+        return new HealthReport(checkup.problem() == null ? "UP" : "DOWN", details.fields);
+    }
+
+    private static Json server(Checkup.Server server) {
+        return new Json()
+                .with("address", server.address())
+                .with("reachable", server.reachable())
+                .with("replicas", server.replicas())
+                .with("evictionPolicy", server.evictionPolicy())
+                .with(
+                        "warning",
+                        server.mayEvict() ? "A held lock can be evicted. Set maxmemory-policy to noeviction." : null)
+                .with("problem", server.problem());
+    }
+}
