@@ -53,7 +53,8 @@ record Build(Path directory) {
         launch(System.getProperty("java.home"), program, List.of(deployment));
     }
 
-    private void launch(String javaHome, List<String> program, List<String> deployments) throws IOException, InterruptedException {
+    private void launch(String javaHome, List<String> program, List<String> deployments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(javaHome, "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
@@ -78,7 +79,9 @@ record Build(Path directory) {
     }
 
     private List<Path> jarsOf(String module) throws IOException {
-        return Stream.of(classpathOf(module).split(File.pathSeparator)).map(Path::of).toList();
+        return Stream.of(classpathOf(module).split(File.pathSeparator))
+                .map(Path::of)
+                .toList();
     }
 
     /** A Maven repository keeps a jar under {@code <artifact>/<version>/}. */

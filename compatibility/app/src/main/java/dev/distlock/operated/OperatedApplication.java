@@ -62,7 +62,10 @@ public final class OperatedApplication {
                 .build();
         HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
         String answer = response.statusCode() + " " + response.body();
-        String pattern = form.replace("{", "\\{").replace(":[", ":\\[").replace("#", "\\d+").replace('\'', '"');
+        String pattern = form.replace("{", "\\{")
+                .replace(":[", ":\\[")
+                .replace("#", "\\d+")
+                .replace('\'', '"');
         state(answer.matches(pattern), method + " " + path + " gave " + answer);
     }
 }
