@@ -359,33 +359,38 @@ local function settle(key, terms, claim, record)
   return isHolder(entry) and 1 or 0
 end
 
+-- Reads no more than a page of a crowded lock.
 local function inspect(key, terms)
-  local permits, head = match(read(key) or '', '^1 (%d+) %d+ %d+ %d+ (%S+)')
+  local permits, held, waiter, newest = match(read(key) or '', '^1 (%d+) (%d+) %d+ %d+ (%S+) %S+ (%S+)')
   if not permits then
     local left = call('PTTL', key)
     return left == -2 and { 1, 0, {}, {} } or { 1, 1, { { FOREIGN, 0, max(left, 0), 0, '' } }, {} }
   end
-  local function list(entries, mark, expiry, token, since, who)
-    if expiry and tonumber(expiry) > now then
-      if #entries < terms.option then
-        table.insert(entries, { who, now - since, expiry - now, tonumber(token) or 0, mark or '' })
-      end
-      return 1
+  local function list(entries, claim, expiry, token, since, who)
+    if not expiry or tonumber(expiry) <= now then
+      return 0
     end
-    return 0
+    if #entries < terms.option then
+      table.insert(entries, { who, now - since, expiry - now, tonumber(token) or 0, call('HGET', key, '!' .. claim) or '' })
+    end
+    return 1
   end
-  local fields, byName, holders, queue, held = call('HGETALL', key), {}, {}, {}, 0
+  local HOLDER, holders, queue = '^h (%d+) (%d+) (%d+) (.*)', {}, {}
+  local cursor, fields = unpack(call('HSCAN', key, 0, 'COUNT', 5 * terms.option))
+  local seen = list(holders, newest, match(call('HGET', key, newest) or '', HOLDER))
   for i = 1, #fields, 2 do
-    byName[fields[i]] = fields[i + 1]
+    if fields[i] ~= newest then
+      seen = seen + list(holders, fields[i], match(fields[i + 1], HOLDER))
+    end
   end
-  for i = 1, #fields, 2 do
-    held = held + list(holders, byName['!' .. fields[i]], match(fields[i + 1], '^h (%d+) (%d+) (%d+) (.*)'))
+  for _ = 1, terms.option do
+    if not waiter or waiter == NONE then
+      break
+    end
+    list(queue, waiter, match(call('HGET', key, waiter), '^w (%d+)( )%d+ %d+ %d+ (%d+) (.*)'))
+    waiter = call('HGET', key, '>' .. waiter)
   end
-  while byName[head] do
-    list(queue, nil, match(byName[head], '^w (%d+)( )%d+ %d+ %d+ (%d+) (.*)'))
-    head = byName['>' .. head]
-  end
-  return { tonumber(permits), held, holders, queue }
+  return { tonumber(permits), cursor == '0' and seen or tonumber(held), holders, queue }
 end
 
 -- A holder at work keeps its entry until it confirms, by releasing, that it has been told, or its lease is over.

@@ -9,6 +9,7 @@ import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
+import dev.distlock.core.Occupancy;
 import dev.distlock.harness.RedisServer;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -167,5 +169,21 @@ class RedisStateTest {
         assertThat(client.inspect("foreign").join().holders())
                 .singleElement()
                 .satisfies(holder -> assertThat(holder.who()).contains("another program"));
+    }
+
+    @Test
+    void inspectionOfACrowdedLockCountsAllHoldersWithoutReadingThem() {
+        LockRequest reading = LockRequest.of("crowd").shared();
+        List<CompletableFuture<LockHandle>> readers =
+                Stream.generate(() -> client.acquireAsync(reading)).limit(2000).toList();
+        readers.forEach(CompletableFuture::join);
+        redis.configResetstat();
+
+        Occupancy seen = client.inspect("crowd").join();
+
+        assertThat(seen.holderCount()).isEqualTo(2000);
+        assertThat(seen.holders()).hasSize(Occupancy.MOST_LISTED);
+        assertThat(redis.info("commandstats")).contains("cmdstat_hscan:calls=1,");
+        readers.forEach(reader -> reader.join().close());
     }
 }
