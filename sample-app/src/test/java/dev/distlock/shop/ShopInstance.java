@@ -12,6 +12,7 @@ import org.springframework.core.env.Environment;
 /** The shop in a JVM of its own, on a free port. */
 public final class ShopInstance implements AutoCloseable {
 
+    private static final String PROCESS = "Process ";
     private static final String LISTENING = "Listening on ";
 
     private final ChildJvm jvm;
@@ -35,6 +36,11 @@ public final class ShopInstance implements AutoCloseable {
         return jvm;
     }
 
+    /** Call it at most once, and before {@link #awaitAddress}. */
+    public long awaitPid() {
+        return Long.parseLong(jvm.awaitLine(PROCESS).substring(PROCESS.length()));
+    }
+
     /** Waits until the shop has started. Call it once. */
     public URI awaitAddress() {
         return URI.create(jvm.awaitLine(LISTENING, Duration.ofMinutes(3)).substring(LISTENING.length()));
@@ -46,6 +52,7 @@ public final class ShopInstance implements AutoCloseable {
     }
 
     public static void main(String[] args) {
+        System.out.println(PROCESS + ProcessHandle.current().pid());
         // Boot finds the generated code by the main class, and fails to start without it.
         Environment shop = new SpringApplicationBuilder(ShopApplication.class)
                 .main(ShopApplication.class)

@@ -45,8 +45,8 @@ public final class Demo {
     private int compare() {
         System.out.printf("%n%,d buyers at once after %d items, at %s%n%n", BUYERS, ITEMS, shops);
         System.out.printf(ROW, "", "sold", "oversold", "left", "time", "answers (200 bought, 410 sold out)");
-        run("unlocked", "/users/%s/orders/unlocked");
-        return run("locked", "/users/%s/orders");
+        run("unlocked", Sale.UNLOCKED);
+        return run("locked", Sale.LOCKED);
     }
 
     private int run(String name, String pathOfUid) {

@@ -20,6 +20,9 @@ import java.util.stream.IntStream;
 /** One product on sale, over HTTP, at several instances of the shop. */
 final class Sale {
 
+    static final String LOCKED = "/users/%s/orders";
+    static final String UNLOCKED = LOCKED + "/unlocked";
+
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final HttpClient http = HttpClient.newBuilder()
@@ -48,14 +51,15 @@ final class Sale {
     /** Sends all the buyers at once, each after one item, and counts their answers by HTTP status. */
     Map<Integer, Long> rush(int buyers, String pathOfUid) {
         List<CompletableFuture<HttpResponse<String>>> answers = IntStream.range(0, buyers)
-                .mapToObj(uid -> buy(shops.get(uid % shops.size()).resolve(pathOfUid.formatted(uid))))
+                .mapToObj(uid -> buy(shops.get(uid % shops.size()), pathOfUid, uid))
                 .toList();
         return answers.stream()
                 .map(CompletableFuture::join)
                 .collect(groupingBy(HttpResponse::statusCode, TreeMap::new, counting()));
     }
 
-    private CompletableFuture<HttpResponse<String>> buy(URI orders) {
+    CompletableFuture<HttpResponse<String>> buy(URI shop, String pathOfUid, long uid) {
+        URI orders = shop.resolve(pathOfUid.formatted(uid));
         long cartId = ThreadLocalRandom.current().nextLong();
         return send("POST", orders, "{\"id\": %s, \"sku\": \"%s\", \"quantity\": 1}".formatted(cartId, sku));
     }
