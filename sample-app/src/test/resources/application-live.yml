@@ -18,3 +18,5 @@ management:
 logging:
   level:
     root: warn
+    # It would miss the locks that the shop's settings name.
+    dev.distlock.aop: error

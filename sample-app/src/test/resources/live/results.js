@@ -2,7 +2,7 @@
 import {$, element} from './dom.js';
 
 export function showResults({buyers, items, results}) {
-  $('#crowd').textContent = `${buyers} buyers rush both shops for ${items} items. The count is of orders in the database.`;
+  $('#crowd').textContent = `${buyers} buyers rush both shops at once for ${items} items. What was sold is counted from the orders in the database.`;
   for (const [trial, {stocked, sold, done}] of Object.entries(results)) {
     const oversold = Math.max(0, sold - stocked);
     const verdict = oversold ? element('span', 'bad', `${oversold} oversold`)

@@ -1,8 +1,7 @@
 // Draws the latest trial: for each shop, what Redis said of its claim on the lock, above the state of its process.
 import {$, element, seconds} from './dom.js';
 
-const SHORTEST_MILLIS = 5000;
-const LABELS = {holds: 'holds the lock', waits: 'waits', paused: 'paused', dead: 'dead', starting: 'starting again'};
+const SHORTEST_MILLIS = 2000;
 
 export function showTimeline(shops, {lock, millis, sampleMillis, spans, notes}) {
   const whole = Math.max(SHORTEST_MILLIS, millis * 1.03);
@@ -11,7 +10,7 @@ export function showTimeline(shops, {lock, millis, sampleMillis, spans, notes}) 
     if (to !== undefined) node.style.width = `${100 * (to - from) / whole}%`;
     return node;
   };
-  const bar = ({state, from, to}) => place(element('div', `bar ${state}`, to - from > whole / 9 ? LABELS[state] ?? '' : ''), from, to);
+  const bar = ({state, from, to}) => place(element('div', `bar ${state}`, to - from > whole / 18 ? state : ''), from, to);
   const pin = (note, i) => element('b', `pin ${note.tone}`, i + 1);
   const lane = ({name}) => element('div', 'lane', element('b', '', name), element('div', 'track',
     ...spans.filter(span => span.shop === name).map(bar),

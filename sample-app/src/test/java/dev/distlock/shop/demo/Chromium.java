@@ -21,7 +21,7 @@ final class Chromium implements AutoCloseable {
     Chromium() throws IOException {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
-                .addArguments("--headless", "--window-size=1240,1100", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic", "--no-first-run", "--no-proxy-server",
+                .addArguments("--headless", "--window-size=1280,1200", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic", "--no-first-run", "--no-proxy-server",
                         "--disable-background-networking", "--disable-component-update", "--disable-sync",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if (new UnixSystem().getUid() == 0) {

@@ -28,18 +28,22 @@ final class Database implements AutoCloseable {
     }
 
     int sold(String sku) {
-        return number("select coalesce(sum(quantity), 0) from orders where sku = ?", sku);
+        return value("select coalesce(sum(quantity), 0) from orders where sku = ?", sku, Integer.class);
     }
 
     int left(String sku) {
-        return number("select available from stock where sku = ?", sku);
+        return value("select available from stock where sku = ?", sku, Integer.class);
     }
 
-    private int number(String query, String sku) {
+    long fence(String sku) {
+        return value("select fence from stock where sku = ?", sku, Long.class);
+    }
+
+    private <T> T value(String query, String sku, Class<T> type) {
         return JdbcClient.create(connection)
                 .sql(query)
                 .param(sku)
-                .query(Integer.class)
+                .query(type)
                 .single();
     }
 

@@ -53,7 +53,7 @@ class LivePageTest {
     @AfterEach
     void takeScreenshot(TestInfo test) throws IOException {
         Path directory = Files.createDirectories(Path.of("target/screenshots"));
-        Files.write(directory.resolve(test.getTestMethod().orElseThrow().getName() + ".png"), browser.page.getScreenshotAs(OutputType.BYTES));
+        Files.write(directory.resolve(test.getTestMethod().orElseThrow().getName() + ".png"), find("body").getScreenshotAs(OutputType.BYTES));
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.distlock.LockPage;
 import dev.distlock.LockRequest;
 import dev.distlock.LockStatus;
 import dev.distlock.LockTemplate;
+import dev.distlock.LockUnavailableException;
 import dev.distlock.shop.demo.Timeline.Fact;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,11 +29,15 @@ record Locks(LockAdmin admin, LockTemplate template) {
     }
 
     List<Fact> claimsOn(String name) {
+try {
         return admin.inspect(name).stream()
                 .flatMap(lock -> Stream.concat(
                         lock.holders().stream().map(holder -> new Fact(holder.application(), "holds")),
                         lock.queue().stream().map(waiter -> new Fact(waiter.application(), "waits"))))
                 .toList();
+} catch (LockUnavailableException unanswered) {
+ return List.of(); // A gap in the timeline is better than a guess.
+}
     }
 
     /** Gives the list something to show. The minimum hold keeps the lock taken, so there is no handle to look after. */

@@ -10,10 +10,11 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Two buyers want the last item, and the first one's shop is killed or paused between its read and its write. */
-record Takeover(Sale sale, Shop first, Shop second, Timeline timeline) {
+record Takeover(Sale sale, Shop first, Shop second, Timeline timeline, LongSupplier fence) {
 
     void byKilling() {
         buyAt(first);
@@ -30,7 +31,8 @@ record Takeover(Sale sale, Shop first, Shop second, Timeline timeline) {
         } finally {
             first.resume();
         }
-        timeline.note(first, "", "SIGCONT: %s wakes where it stopped, with its old token.".formatted(first.name));
+        String woken = "SIGCONT: %s goes on with its old token, but the row's fence is now %s.";
+        timeline.note(first, "", woken.formatted(first.name, fence.getAsLong()));
         write(first, late);
     }
 

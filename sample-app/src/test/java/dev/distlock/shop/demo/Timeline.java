@@ -22,15 +22,19 @@ final class Timeline {
     record View(String lock, long millis, int sampleMillis, List<Span> spans, List<Note> notes) {}
 
     final String lock;
-    private final long start = System.nanoTime();
-    private final List<Span> ended = new ArrayList<>();
+        private final List<Span> ended = new ArrayList<>();
     private final Map<Fact, Long> since = new HashMap<>();
     private final List<Note> notes = new ArrayList<>();
+    private long start;
     private long sampled;
 
     Timeline(String lock) {
         this.lock = lock;
     }
+
+    synchronized void begin() {
+ start = System.nanoTime();
+}
 
     /** Takes all that is true now. */
     synchronized void sample(Set<Fact> facts) {
@@ -54,7 +58,7 @@ final class Timeline {
         return new View(lock, sampled, SAMPLE_MILLIS, spans, List.copyOf(notes));
     }
 
-    long now() {
+    synchronized long now() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
     }
 

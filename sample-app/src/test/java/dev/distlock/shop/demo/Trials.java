@@ -51,7 +51,7 @@ final class Trials implements AutoCloseable {
         Product product = rush ? new Product("item-" + count, ITEMS) : new Product(SlowStockTable.SLOW + count, 1);
         Timeline watched = new Timeline("stock:" + product.sku());
         Sale sale = new Sale(shops.stream().map(Shop::address).toList(), product.sku());
-        Takeover takeover = new Takeover(sale, shops.get(0), shops.get(1), watched);
+        Takeover takeover = new Takeover(sale, shops.get(0), shops.get(1), watched, () -> database.fence(product.sku()));
         Runnable steps = switch (trial) {
             case "unlocked" -> () -> sale.rush(BUYERS, Sale.UNLOCKED);
             case "locked" -> () -> sale.rush(BUYERS, Sale.LOCKED);
@@ -76,15 +76,13 @@ final class Trials implements AutoCloseable {
     }
 
     private void watch(Runnable steps, Timeline watched) {
+        watched.begin();
         Runnable sample = () -> watched.sample(facts(watched.lock));
         var sampling = threads.scheduleWithFixedDelay(sample, 0, Timeline.SAMPLE_MILLIS, TimeUnit.MILLISECONDS);
         try {
             steps.run();
         } finally {
             sampling.cancel(false);
-        }
-        if (!sampling.isCancelled()) {
-            throw new IllegalStateException("Redis could not be read, so the timeline is cut short.");
         }
         sample.run();
     }
