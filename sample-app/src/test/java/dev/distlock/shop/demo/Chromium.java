@@ -21,13 +21,24 @@ final class Chromium implements AutoCloseable {
     Chromium() throws IOException {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
-                .addArguments("--headless", "--window-size=1280,1200", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic", "--no-first-run", "--no-proxy-server",
-                        "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                .addArguments(
+                        "--headless",
+                        "--window-size=1280,1200",
+                        "--disable-gpu",
+                        "--disable-dev-shm-usage",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--no-proxy-server",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if (new UnixSystem().getUid() == 0) {
             options.addArguments("--no-sandbox"); // It refuses to start as root otherwise.
         }
-        service = new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
+        service = new ChromeDriverService.Builder()
+                .usingDriverExecutable(onPath("chromedriver"))
+                .build();
         service.start();
         try {
             page = new RemoteWebDriver(service.getUrl(), options, /* enableTracing= */ false);

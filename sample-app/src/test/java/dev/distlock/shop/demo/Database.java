@@ -40,11 +40,7 @@ final class Database implements AutoCloseable {
     }
 
     private <T> T value(String query, String sku, Class<T> type) {
-        return JdbcClient.create(connection)
-                .sql(query)
-                .param(sku)
-                .query(type)
-                .single();
+        return JdbcClient.create(connection).sql(query).param(sku).query(type).single();
     }
 
     @Override

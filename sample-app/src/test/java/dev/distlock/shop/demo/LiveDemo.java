@@ -24,7 +24,11 @@ public final class LiveDemo implements AutoCloseable {
     private final ConfigurableApplicationContext site = new SpringApplicationBuilder(Site.class)
             .initializers(context -> context.getBeanFactory().registerSingleton("demo", this))
             .registerShutdownHook(false)
-            .run("--spring.profiles.active=live", "--server.address=127.0.0.1", "--server.port=0", "--spring.data.redis.url=" + redis.url());
+            .run(
+                    "--spring.profiles.active=live",
+                    "--server.address=127.0.0.1",
+                    "--server.port=0",
+                    "--spring.data.redis.url=" + redis.url());
 
     LiveDemo() throws SQLException {
         shops.forEach(Shop::awaitStart);
@@ -48,7 +52,9 @@ public final class LiveDemo implements AutoCloseable {
         boolean mac = System.getProperty("os.name").startsWith("Mac");
         if (mac || System.getenv("DISPLAY") != null || System.getenv("WAYLAND_DISPLAY") != null) {
             try {
-                new ProcessBuilder(mac ? "open" : "xdg-open", page.toString()).inheritIO().start();
+                new ProcessBuilder(mac ? "open" : "xdg-open", page.toString())
+                        .inheritIO()
+                        .start();
             } catch (IOException noOpener) {
                 System.out.println("Open it in a browser.");
             }

@@ -53,7 +53,9 @@ class LivePageTest {
     @AfterEach
     void takeScreenshot(TestInfo test) throws IOException {
         Path directory = Files.createDirectories(Path.of("target/screenshots"));
-        Files.write(directory.resolve(test.getTestMethod().orElseThrow().getName() + ".png"), find("body").getScreenshotAs(OutputType.BYTES));
+        Files.write(
+                directory.resolve(test.getTestMethod().orElseThrow().getName() + ".png"),
+                find("body").getScreenshotAs(OutputType.BYTES));
     }
 
     @Test
@@ -93,7 +95,11 @@ class LivePageTest {
         assertThat(run("pause")).startsWith("1 sold of 1");
 
         assertTakeover("paused");
-        assertThat(texts("#notes li.bad span")).singleElement().asString().startsWith("shop-a").contains("409", "has passed to a later request");
+        assertThat(texts("#notes li.bad span"))
+                .singleElement()
+                .asString()
+                .startsWith("shop-a")
+                .contains("409", "has passed to a later request");
     }
 
     @Test
@@ -119,9 +125,11 @@ class LivePageTest {
     void theControlsTakeOnlyPostsFromThePageItself() throws IOException {
         String here = demo.address().getAuthority();
 
-        assertThat(status("POST /run/kill", here, "Origin: http://elsewhere.invalid")).isEqualTo(403);
+        assertThat(status("POST /run/kill", here, "Origin: http://elsewhere.invalid"))
+                .isEqualTo(403);
         assertThat(status("POST /run/kill", here, "Accept: */*")).isEqualTo(403);
-        assertThat(status("POST /run/kill", "elsewhere.invalid", "Origin: http://elsewhere.invalid")).isEqualTo(403);
+        assertThat(status("POST /run/kill", "elsewhere.invalid", "Origin: http://elsewhere.invalid"))
+                .isEqualTo(403);
         assertThat(status("GET /run/kill", here, "Origin: http://" + here)).isEqualTo(404);
         assertThat(status("POST /run/other", here, "Origin: http://" + here)).isEqualTo(400);
         assertThat(status("POST /locks", here, "Origin: http://" + here)).isEqualTo(400);
@@ -152,7 +160,8 @@ class LivePageTest {
     }
 
     private static ProcessHandle firstShop() {
-        return ProcessHandle.of(Long.parseLong(texts("#shops li").get(0).replaceAll("\\D", ""))).orElseThrow();
+        return ProcessHandle.of(Long.parseLong(texts("#shops li").get(0).replaceAll("\\D", "")))
+                .orElseThrow();
     }
 
     private static WebElement find(String selector) {
@@ -162,14 +171,18 @@ class LivePageTest {
     /** In one step, because the page replaces its elements as it polls. */
     @SuppressWarnings("unchecked")
     private static List<String> texts(String selector) {
-        return (List<String>) browser.page.executeScript("return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector);
+        return (List<String>) browser.page.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector);
     }
 
     /** By hand, because the JDK's client will not send another Host. */
     private static int status(String request, String host, String header) throws IOException {
         URI page = demo.address();
         try (Socket socket = new Socket(page.getHost(), page.getPort())) {
-            socket.getOutputStream().write("%s HTTP/1.0\r\nHost: %s\r\n%s\r\n\r\n".formatted(request, host, header).getBytes(UTF_8));
+            socket.getOutputStream()
+                    .write("%s HTTP/1.0\r\nHost: %s\r\n%s\r\n\r\n"
+                            .formatted(request, host, header)
+                            .getBytes(UTF_8));
             return new Scanner(socket.getInputStream(), UTF_8).skip("\\S+").nextInt();
         }
     }

@@ -29,29 +29,31 @@ record Locks(LockAdmin admin, LockTemplate template) {
     }
 
     List<Fact> claimsOn(String name) {
-try {
-        return admin.inspect(name).stream()
-                .flatMap(lock -> Stream.concat(
-                        lock.holders().stream().map(holder -> new Fact(holder.application(), "holds")),
-                        lock.queue().stream().map(waiter -> new Fact(waiter.application(), "waits"))))
-                .toList();
-} catch (LockUnavailableException unanswered) {
- return List.of(); // A gap in the timeline is better than a guess.
-}
+        try {
+            return admin.inspect(name).stream()
+                    .flatMap(lock -> Stream.concat(
+                            lock.holders().stream().map(holder -> new Fact(holder.application(), "holds")),
+                            lock.queue().stream().map(waiter -> new Fact(waiter.application(), "waits"))))
+                    .toList();
+        } catch (LockUnavailableException unanswered) {
+            return List.of(); // A gap in the timeline is better than a guess.
+        }
     }
 
     /** Gives the list something to show. The minimum hold keeps the lock taken, so there is no handle to look after. */
     void hold(String name) {
-        template.acquire(LockRequest.of(name).waitTime(Duration.ZERO).minHoldTime(Duration.ofMinutes(5))).close();
+        template.acquire(LockRequest.of(name).waitTime(Duration.ZERO).minHoldTime(Duration.ofMinutes(5)))
+                .close();
     }
 
     private static Stream<Row> rows(LockStatus lock) {
-        return lock.holders().stream().map(holder -> new Row(
-                lock.name(),
-                holder.application() + ", pid " + holder.pid(),
-                Duration.between(holder.since(), Instant.now()).toMillis(),
-                holder.leaseLeft().toMillis(),
-                holder.fencingToken(),
-                lock.queue().size()));
+        return lock.holders().stream()
+                .map(holder -> new Row(
+                        lock.name(),
+                        holder.application() + ", pid " + holder.pid(),
+                        Duration.between(holder.since(), Instant.now()).toMillis(),
+                        holder.leaseLeft().toMillis(),
+                        holder.fencingToken(),
+                        lock.queue().size()));
     }
 }

@@ -15,7 +15,8 @@ final class OwnPageOnly extends HttpFilter {
     private static final Set<String> LOOPBACK = Set.of("127.0.0.1", "localhost");
 
     @Override
-    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException, ServletException {
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
         boolean sameOrigin = ("http://" + request.getHeader("Host")).equals(request.getHeader("Origin"));
         if (LOOPBACK.contains(request.getServerName()) && (request.getMethod().equals("GET") || sameOrigin)) {
             response.setHeader("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");

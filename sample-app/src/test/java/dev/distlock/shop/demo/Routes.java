@@ -15,20 +15,28 @@ final class Routes {
     static RouterFunction<ServerResponse> to(Trials trials, Locks locks) {
         return RouterFunctions.route()
                 .GET("/state", request -> ServerResponse.ok().body(trials.view()))
-                .GET("/locks", request -> ServerResponse.ok().body(locks.list(request.param("prefix").orElse(""))))
+                .GET(
+                        "/locks",
+                        request -> ServerResponse.ok()
+                                .body(locks.list(request.param("prefix").orElse(""))))
                 .POST("/locks", request -> {
                     locks.hold(request.param("name").orElse(""));
                     return ServerResponse.noContent().build();
                 })
-                .POST("/run/{trial}", request -> trials.start(request.pathVariable("trial"))
-                        ? ServerResponse.accepted().build()
-                        : refusal(HttpStatus.CONFLICT, "A trial is running. Wait for its end."))
-                .onError(IllegalArgumentException.class, (e, request) -> refusal(HttpStatus.BAD_REQUEST, e.getMessage()))
+                .POST(
+                        "/run/{trial}",
+                        request -> trials.start(request.pathVariable("trial"))
+                                ? ServerResponse.accepted().build()
+                                : refusal(HttpStatus.CONFLICT, "A trial is running. Wait for its end."))
+                .onError(
+                        IllegalArgumentException.class, (e, request) -> refusal(HttpStatus.BAD_REQUEST, e.getMessage()))
                 .onError(LockException.class, (e, request) -> refusal(HttpStatus.CONFLICT, e.getMessage()))
                 .build();
     }
 
     private static ServerResponse refusal(HttpStatus status, String why) {
-        return ServerResponse.status(status).contentType(MediaType.parseMediaType("text/plain;charset=UTF-8")).body(why);
+        return ServerResponse.status(status)
+                .contentType(MediaType.parseMediaType("text/plain;charset=UTF-8"))
+                .body(why);
     }
 }

@@ -37,7 +37,7 @@ final class Shop implements AutoCloseable {
 
     void start() {
         instance = launch.get();
- pid = instance.awaitPid();
+        pid = instance.awaitPid();
         state = "starting";
     }
 

@@ -21,7 +21,10 @@ record Takeover(Sale sale, Shop first, Shop second, Timeline timeline, LongSuppl
         overtake(first::kill, "SIGKILL");
         first.start();
         first.awaitStart();
-        timeline.note(first, "", "%s is back, as pid %s.".formatted(first.name, first.view().pid()));
+        timeline.note(
+                first,
+                "",
+                "%s is back, as pid %s.".formatted(first.name, first.view().pid()));
     }
 
     void byPausing() {
@@ -46,7 +49,11 @@ record Takeover(Sale sale, Shop first, Shop second, Timeline timeline, LongSuppl
 
         fault.run();
         long struck = timeline.now();
-        timeline.note(first, "", "%s to pid %s: nothing renews the lease now.".formatted(signal, first.view().pid()));
+        timeline.note(
+                first,
+                "",
+                "%s to pid %s: nothing renews the lease now."
+                        .formatted(signal, first.view().pid()));
 
         Reading later = SlowStockTable.awaitRead(second.jvm());
         double seconds = (timeline.now() - struck) / 1000.0;
@@ -67,13 +74,19 @@ record Takeover(Sale sale, Shop first, Shop second, Timeline timeline, LongSuppl
         if (answer.statusCode() == 200) {
             timeline.note(shop, "good", shop.name + " writes, and sells the item. HTTP 200.");
         } else {
-            String why = JsonMapper.shared().readTree(answer.body()).path("detail").asString();
-            timeline.note(shop, "bad", "%s writes, and is refused. HTTP %s: %s".formatted(shop.name, answer.statusCode(), why));
+            String why =
+                    JsonMapper.shared().readTree(answer.body()).path("detail").asString();
+            timeline.note(
+                    shop,
+                    "bad",
+                    "%s writes, and is refused. HTTP %s: %s".formatted(shop.name, answer.statusCode(), why));
         }
     }
 
     private void awaitSight(Shop shop, String state) {
-        await(shop.name + " " + state).atMost(Duration.ofMinutes(1)).until(() -> timeline.shows(new Fact(shop.name, state)));
+        await(shop.name + " " + state)
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> timeline.shows(new Fact(shop.name, state)));
     }
 
     private static String describe(Reading reading) {

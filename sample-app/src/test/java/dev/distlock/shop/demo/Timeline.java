@@ -22,7 +22,7 @@ final class Timeline {
     record View(String lock, long millis, int sampleMillis, List<Span> spans, List<Note> notes) {}
 
     final String lock;
-        private final List<Span> ended = new ArrayList<>();
+    private final List<Span> ended = new ArrayList<>();
     private final Map<Fact, Long> since = new HashMap<>();
     private final List<Note> notes = new ArrayList<>();
     private long start;
@@ -33,13 +33,16 @@ final class Timeline {
     }
 
     synchronized void begin() {
- start = System.nanoTime();
-}
+        start = System.nanoTime();
+    }
 
     /** Takes all that is true now. */
     synchronized void sample(Set<Fact> facts) {
         sampled = now();
-        since.keySet().stream().filter(fact -> !facts.contains(fact)).map(this::span).forEach(ended::add);
+        since.keySet().stream()
+                .filter(fact -> !facts.contains(fact))
+                .map(this::span)
+                .forEach(ended::add);
         since.keySet().retainAll(facts);
         facts.forEach(fact -> since.putIfAbsent(fact, sampled));
     }

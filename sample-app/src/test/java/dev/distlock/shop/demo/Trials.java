@@ -20,7 +20,14 @@ final class Trials implements AutoCloseable {
 
     record Result(int stocked, int sold, boolean done) {}
 
-    record View(boolean busy, String problem, int buyers, int items, List<Shop.View> shops, Map<String, Result> results, Timeline.View timeline) {}
+    record View(
+            boolean busy,
+            String problem,
+            int buyers,
+            int items,
+            List<Shop.View> shops,
+            Map<String, Result> results,
+            Timeline.View timeline) {}
 
     /** Each trial has a product of its own, so that its orders can be counted. */
     private record Product(String sku, int stocked) {}
@@ -51,7 +58,8 @@ final class Trials implements AutoCloseable {
         Product product = rush ? new Product("item-" + count, ITEMS) : new Product(SlowStockTable.SLOW + count, 1);
         Timeline watched = new Timeline("stock:" + product.sku());
         Sale sale = new Sale(shops.stream().map(Shop::address).toList(), product.sku());
-        Takeover takeover = new Takeover(sale, shops.get(0), shops.get(1), watched, () -> database.fence(product.sku()));
+        Takeover takeover =
+                new Takeover(sale, shops.get(0), shops.get(1), watched, () -> database.fence(product.sku()));
         Runnable steps = switch (trial) {
             case "unlocked" -> () -> sale.rush(BUYERS, Sale.UNLOCKED);
             case "locked" -> () -> sale.rush(BUYERS, Sale.LOCKED);
@@ -71,8 +79,16 @@ final class Trials implements AutoCloseable {
 
     synchronized View view() {
         Map<String, Result> results = new HashMap<>();
-        latest.forEach((trial, product) -> results.put(trial, new Result(product.stocked(), database.sold(product.sku()), !trial.equals(running))));
-        return new View(!running.isEmpty(), problem, BUYERS, ITEMS, shops.stream().map(Shop::view).toList(), results, timeline.view());
+        latest.forEach((trial, product) -> results.put(
+                trial, new Result(product.stocked(), database.sold(product.sku()), !trial.equals(running))));
+        return new View(
+                !running.isEmpty(),
+                problem,
+                BUYERS,
+                ITEMS,
+                shops.stream().map(Shop::view).toList(),
+                results,
+                timeline.view());
     }
 
     private void watch(Runnable steps, Timeline watched) {
@@ -89,7 +105,10 @@ final class Trials implements AutoCloseable {
 
     private Set<Fact> facts(String lock) {
         Set<Fact> facts = new HashSet<>(locks.claimsOn(lock));
-        shops.stream().map(Shop::view).filter(shop -> !shop.state().equals(Shop.RUNNING)).forEach(shop -> facts.add(new Fact(shop.name(), shop.state())));
+        shops.stream()
+                .map(Shop::view)
+                .filter(shop -> !shop.state().equals(Shop.RUNNING))
+                .forEach(shop -> facts.add(new Fact(shop.name(), shop.state())));
         return facts;
     }
 
