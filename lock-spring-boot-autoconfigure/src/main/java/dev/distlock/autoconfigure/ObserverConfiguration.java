@@ -2,6 +2,7 @@ package dev.distlock.autoconfigure;
 
 import dev.distlock.core.LockEngine;
 import dev.distlock.metrics.Meters;
+import dev.distlock.metrics.Shield;
 import dev.distlock.metrics.Spans;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
@@ -25,7 +26,7 @@ class ObserverConfiguration {
             ObjectProvider<ObservationRegistry> observations) {
         return () -> {
             LockEngine engine = lifecycle.engine();
-            meters.ifUnique(registry -> engine.observeWith(new Meters(registry)));
+            meters.ifUnique(registry -> engine.observeWith(new Shield(new Meters(registry))));
             observations.ifUnique(registry -> engine.observeWith(new Spans(registry, engine.observer())));
         };
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One holder's turn at one name. Re-entry adds handles to it, and the last to leave releases it. Thread-safe. */
@@ -26,7 +27,7 @@ final class Hold {
     private int users = 1;
 
     /** Whether its end is that of its call, for which one hold of several stands. */
-    private volatile boolean watched;
+    private final AtomicBoolean watched = new AtomicBoolean();
 
     Hold(Lease lease, long token, String thread, Probe probe, @Nullable Settlement settlement) {
         this.probe = probe;
@@ -37,8 +38,14 @@ final class Hold {
     }
 
     void watch() {
-        watched = true;
         probe.granted();
+        watched.set(true);
+    }
+
+    private void unwatch() {
+        if (watched.compareAndSet(true, false)) {
+            probe.released(settlement != null && settlement.outcome() != null);
+        }
     }
 
     /** Counts one more user, unless the last has left. */
@@ -78,8 +85,8 @@ final class Hold {
             handles.remove(handle);
             last = --users == 0;
         }
-        if (last && watched) {
-            probe.released(settlement != null && settlement.outcome() != null);
+        if (last) {
+            unwatch();
         }
         return last ? lease.release() : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
     }
@@ -92,6 +99,10 @@ final class Hold {
     }
 
     void onLost() {
+        // A lost lock may never be released. An idempotent call always ends, and only then knows its outcome.
+        if (settlement == null) {
+            unwatch();
+        }
         List<Handle> told;
         synchronized (this) {
             told = List.copyOf(handles);

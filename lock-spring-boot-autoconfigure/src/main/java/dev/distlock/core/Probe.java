@@ -9,7 +9,7 @@ public interface Probe {
 
     default void refused(Throwable failure) {}
 
-    /** Only an idempotent call that leaves its result is {@code recorded}. */
+    /** Also when a lock is lost. Only an idempotent call that leaves its result is {@code recorded}. */
     default void released(boolean recorded) {}
 
     // These come for each of the call's names.

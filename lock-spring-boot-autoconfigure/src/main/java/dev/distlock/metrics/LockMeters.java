@@ -29,7 +29,7 @@ final class LockMeters {
                 outcome -> make.counter("distlock.renewals", "Renewals of a lease", "outcome", outcome);
         granted = waits.apply("granted");
         refused = Refusal.meters(waits);
-        held = make.timer("distlock.hold", "Time from the grant to the release");
+        held = make.timer("distlock.hold", "Time from the grant to the release or loss");
         waiters = make.gauge("distlock.waiters", "Calls that wait for a lock");
         holders = make.gauge("distlock.holders", "Calls that hold a lock");
         confirmedRenewals = renewals.apply("confirmed");
@@ -51,8 +51,8 @@ final class LockMeters {
 
         @Override
         public void granted() {
-            since = end(waiters, granted);
             holders.increment();
+            end(waiters, granted);
         }
 
         @Override
@@ -85,11 +85,12 @@ final class LockMeters {
             failedReleases.increment();
         }
 
-        private long end(LongAdder present, Timer times) {
-            long now = System.nanoTime();
-            times.record(now - since, NANOSECONDS);
+        /** The timer comes last, since it may throw. */
+        private void end(LongAdder present, Timer times) {
+            long start = since;
+            since = System.nanoTime();
             present.decrement();
-            return now;
+            times.record(since - start, NANOSECONDS);
         }
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.distlock.DistributedLock;
 import dev.distlock.Idempotent;
+import dev.distlock.LockAdmin;
 import dev.distlock.LockBusyException;
 import dev.distlock.LockHandle;
 import dev.distlock.LockLostException;
@@ -24,6 +25,8 @@ import dev.distlock.core.LockEngine;
 import dev.distlock.harness.RedisServer;
 import dev.distlock.ratelimit.ReservingRateLimiter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MockClock;
+import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -215,6 +219,60 @@ class MetersTest {
                                     .endsWith("in request"));
             assertThat(TestApplication.isTaken("stock:" + key)).isFalse();
             assertThat(value("distlock.hold", "stock")).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aLostLockThatIsNeverReleasedIsNoLongerCountedAsHeld() {
+        runner.run(context -> {
+            LockHandle stuck = context.getBean(LockTemplate.class).acquire(key);
+            context.getBean(LockAdmin.class).forceRelease(key, stuck.fencingToken());
+            lossOf(stuck).join();
+
+            assertThat(value("distlock.holders", "untagged")).isZero();
+
+            assertThatThrownBy(stuck::close).isInstanceOf(LockLostException.class);
+            assertThat(value("distlock.holders", "untagged")).isZero();
+            assertThat(value("distlock.hold", "untagged")).isOne();
+        });
+    }
+
+    @Test
+    void aMeterThatCannotBeRegisteredFailsNoCallAndIsLoggedOnce(CapturedOutput log) {
+        registry.counter("distlock.hold", "name", "clash");
+        runner.run(context -> {
+            LockTemplate locks = context.getBean(LockTemplate.class);
+            LockRequest both = LockRequest.of(List.of(key, key + 2)).tag("clash");
+
+            locks.execute(key, outer -> locks.execute(both, inner -> 0));
+            locks.execute(both, lock -> 0);
+
+            assertThat(TestApplication.isTaken(key)).isFalse();
+            assertThat(log.getAll()).containsOnlyOnce("The meter registry failed");
+        });
+    }
+
+    @Test
+    void aTimerThatCannotRecordLeavesNoLockBehind() {
+        AtomicBoolean broken = new AtomicBoolean();
+        MeterRegistry failing = new SimpleMeterRegistry(SimpleConfig.DEFAULT, new MockClock() {
+            @Override
+            public long wallTime() {
+                if (broken.get()) {
+                    throw new IllegalStateException("broken");
+                }
+                return super.wallTime();
+            }
+        });
+        TestApplication.runner().withBean(MeterRegistry.class, () -> failing).run(context -> {
+            LockTemplate locks = context.getBean(LockTemplate.class);
+
+            locks.execute(key, lock -> broken.getAndSet(true));
+            locks.execute(key, lock -> 0);
+
+            assertThat(TestApplication.isTaken(key)).isFalse();
+            assertThat(failing.get("distlock.holders").gauge().value()).isZero();
+            assertThat(failing.get("distlock.waiters").gauge().value()).isZero();
         });
     }
 
