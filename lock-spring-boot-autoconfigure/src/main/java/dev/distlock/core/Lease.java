@@ -54,6 +54,7 @@ final class Lease {
     private boolean ended;
     private boolean stray;
     private boolean overlong;
+    private boolean doubted;
     private @Nullable Timeout timer;
 
     Lease(Line line, Claim claim, Answer.Granted grant, boolean stray) {
@@ -162,6 +163,16 @@ final class Lease {
         }
     }
 
+    /** After a hand-off the news may be meant for an earlier holder, and a renewal finds out. */
+    void onForced() {
+        if (token() == firstToken) {
+            lose(Loss.FORCED);
+        } else {
+            doubted = true;
+            tick();
+        }
+    }
+
     void checkTenure() {
         if (loss() == null && tenure.hasEnded()) {
             renewAt = System.nanoTime();
@@ -264,7 +275,7 @@ final class Lease {
         if (ended || loss.get() != null) {
             return;
         }
-        if (!renewing && now - renewAt >= 0) {
+        if (!renewing && (doubted || now - renewAt >= 0)) {
             renew(now);
             warnIfOverlong(now);
         }
@@ -307,6 +318,7 @@ final class Lease {
 
     private void renew(long now) {
         renewing = true;
+        doubted = false;
         long length = leaseToAsk(now);
         boolean retake = tenure.hasEnded();
         // Unlike a plain renewal, a retake that arrives after the release would take the lock.
@@ -324,11 +336,8 @@ final class Lease {
             return;
         }
         probe().renewed(answer instanceof Answer.Granted);
-        if (answer
-                instanceof
-                Answer.Granted
-                        grant) { // A lock that was taken back is unbroken only if the old tenure vouched for it until
-            // now.
+        if (answer instanceof Answer.Granted grant) {
+            // A lock that was taken back is unbroken only if the old tenure vouched for it until now.
             if (retake && loss() != null) {
                 return;
             }

@@ -120,7 +120,7 @@ final class Lines implements LockStore.Listener {
         table.values()
                 .forEach(line -> line.forEachLease(lease -> {
                     if (lease.isOf(claimId)) {
-                        lease.lose(Loss.FORCED);
+                        lease.onForced();
                     }
                 }));
     }

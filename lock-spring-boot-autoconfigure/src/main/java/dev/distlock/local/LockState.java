@@ -87,7 +87,13 @@ final class LockState<K> {
         if (holder == null) {
             return Answer.gone();
         }
-        return holder.mark() == Occupancy.Mark.FORCED ? Answer.forced() : hold(claim, now + lease, token, who, now);
+        if (holder.mark() == Occupancy.Mark.FORCED) {
+            if (holder.token() == token) {
+                return Answer.forced();
+            }
+            holders.put(claim, holder.marked(Occupancy.Mark.NONE));
+        }
+        return hold(claim, now + lease, token, who, now);
     }
 
     boolean release(K claim, long linger, long now) {

@@ -286,7 +286,11 @@ local function renew(key, terms, claim, tokenAndThread)
   raise(token)
   local state, entry, mark = read(key, claim, '!' .. claim)
   if mark == 'forced' then
-    return { mark }
+    if match(entry, '^h %d+ (%d+)') == digits then
+      return { mark }
+    end
+    -- The holder that was meant has handed the claim on.
+    call('HDEL', key, '!' .. claim)
   end
   local lock
   lock, entry = open(key, state, entry)

@@ -82,4 +82,29 @@ public interface ForceContract extends Contract {
             }
         }
     }
+
+    @Test
+    default void aTokenFromBeforeALocalHandOffDoesNotHitTheNextHolder() {
+        LockEngine client = client();
+        LockRequest request = LockRequest.of(name()).leaseTime(Duration.ofHours(1));
+        for (int i = 0; i < 20; i++) {
+            LockHandle first = client.acquire(request);
+            var next = client.acquireAsync(request);
+            first.close();
+            LockHandle second = next.join();
+
+            client.force(name(), first.fencingToken()).join();
+
+            await().until(() -> !second.isHeld()
+                    || client.inspect(name()).join().holders().stream()
+                            .anyMatch(holder ->
+                                    holder.token() == second.fencingToken() && holder.mark() == Occupancy.Mark.NONE));
+            assertThat(second.isHeld()).isTrue();
+
+            client.force(name(), second.fencingToken()).join();
+
+            await().until(() -> !second.isHeld());
+            assertThatThrownBy(second::close).hasMessageContaining("by force");
+        }
+    }
 }
