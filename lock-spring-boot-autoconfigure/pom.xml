@@ -166,8 +166,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Most of these tests wait for a lease or a failover, so two classes run at a time. -->
-          <forkCount>2</forkCount>
+          <!-- Most of these tests wait for a lease or a failover, so several classes run at a time. -->
+          <forkCount>4</forkCount>
         </configuration>
       </plugin>
     </plugins>

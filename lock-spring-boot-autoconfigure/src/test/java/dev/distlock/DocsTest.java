@@ -63,8 +63,10 @@ class DocsTest {
     static List<Named<String>> examples() throws IOException {
         List<Named<String>> examples = new ArrayList<>();
         try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-            for (Path page :
-                    Stream.concat(Stream.of(Path.of("../README.md")), docs).toList()) {
+            for (Path page : Stream.concat(
+                            Stream.of(Path.of("../README.md")),
+                            docs.filter(file -> file.toString().endsWith(".md")))
+                    .toList()) {
                 EXAMPLE.matcher(Files.readString(page))
                         .results()
                         .forEach(example -> examples.add(Named.of(page.toString(), example.group(1))));
