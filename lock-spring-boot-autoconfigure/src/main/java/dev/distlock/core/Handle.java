@@ -27,7 +27,7 @@ final class Handle implements LockHandle {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Guarded by this. Null once the listeners have been told. */
-    private @Nullable List<Runnable> listeners = new ArrayList<>(0);
+    private @Nullable List<Runnable> listeners = List.of();
 
     private volatile @Nullable Body body;
 
@@ -119,6 +119,7 @@ final class Handle implements LockHandle {
         }
         synchronized (this) {
             if (listeners != null) {
+                listeners = listeners.isEmpty() ? new ArrayList<>(1) : listeners;
                 listeners.add(listener);
             } else {
                 callbacks.execute(listener);

@@ -112,6 +112,11 @@ final class Hold {
 
     /** Whether only threads that have died could release it. */
     synchronized boolean isOrphaned() {
-        return !handles.isEmpty() && handles.stream().allMatch(Handle::isOrphaned);
+        for (Handle handle : handles) {
+            if (!handle.isOrphaned()) {
+                return false;
+            }
+        }
+        return !handles.isEmpty();
     }
 }

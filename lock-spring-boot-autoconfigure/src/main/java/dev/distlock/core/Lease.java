@@ -50,6 +50,7 @@ final class Lease {
     private @Nullable Hold hold;
     private long firstAskedAt;
     private long renewAt;
+    private long timerAt;
     private boolean renewing;
     private boolean ended;
     private boolean stray;
@@ -127,7 +128,7 @@ final class Lease {
         // If this hold lasts, operators must see its own thread and token.
         if ((next != firstToken || !caller.thread().equals(claim.thread())) && renewAt - grantedAt > CONFIRM) {
             renewAt = grantedAt + CONFIRM;
-            setTimer(grantedAt);
+            setTimer(System.nanoTime());
         }
         return hold;
     }
@@ -306,10 +307,14 @@ final class Lease {
         return hold == null ? Probe.NONE : hold.probe;
     }
 
+    /** A timer that is set early enough is left alone, so that a renewal costs one and cancels none. */
     private void setTimer(long now) {
-        Timers.cancel(timer);
-        long delay = renewing ? validUntil - now : Math.min(renewAt - now, validUntil - now);
-        timer = line.lines.timers.after(delay, () -> line.post(this::tick));
+        long delay = Math.min(renewing ? line.terms.lease() / 3 : renewAt - now, validUntil - now);
+        if (timer == null || timer.isExpired() || now + delay - timerAt < 0) {
+            Timers.cancel(timer);
+            timerAt = now + delay;
+            timer = line.lines.timers.after(delay, () -> line.post(this::tick));
+        }
     }
 
     private long leaseToAsk(long now) {

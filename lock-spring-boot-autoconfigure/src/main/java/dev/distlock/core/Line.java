@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,9 +35,12 @@ final class Line {
     final Mailbox mailbox = new Mailbox();
 
     private final Lines.Key key;
-    private final Set<Waiter> waiters = new LinkedHashSet<>(2);
-    private final List<Contender> contenders = new ArrayList<>(1);
-    private final Set<Lease> leases = new HashSet<>(2);
+
+    /** Let go of while nobody waits, since an application may hold a million locks. */
+    private Set<Waiter> waiters = Collections.emptySet();
+
+    private List<Contender> contenders = List.of();
+    private final Collection<Lease> leases;
     private int overdue;
     private boolean retired;
 
@@ -54,6 +59,7 @@ final class Line {
         this.lines = lines;
         this.key = key;
         this.terms = key.terms();
+        this.leases = terms.exclusive() ? new ArrayList<>(1) : new HashSet<>(2);
     }
 
     void join(Waiter waiter) {
@@ -66,6 +72,10 @@ final class Line {
             if (lines.isClosed()) {
                 waiter.failUnavailable(StoreException.shuttingDown());
             } else if (!waiter.isDone()) {
+                if (waiters.isEmpty() && contenders.isEmpty()) {
+                    waiters = new LinkedHashSet<>(2);
+                    contenders = new ArrayList<>(1);
+                }
                 waiters.add(waiter);
                 checkDeadline(waiter);
             }
@@ -187,6 +197,8 @@ final class Line {
             contender.start();
         }
         if (waiters.isEmpty()) {
+            waiters = Collections.emptySet();
+            contenders = List.of();
             blocker = null;
             if (leases.isEmpty() && !retired) {
                 retired = true;

@@ -45,7 +45,7 @@ public final class RedisLockStore implements LockStore {
 
     @Override
     public CompletableFuture<Answer> acquire(Claim claim, long leaseMillis, int attempt) {
-        String terms = "a " + claim.permits() + " " + leaseMillis + " " + attempt;
+        String terms = (claim.isIdempotent() ? "o " : "a ") + claim.permits() + " " + leaseMillis + " " + attempt;
         return deployment().submit(new Operation.Grant(key(claim), terms, id(claim), claim.thread(), true));
     }
 

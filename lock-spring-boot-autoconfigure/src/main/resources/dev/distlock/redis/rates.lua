@@ -11,6 +11,7 @@ local call, format, max, tonumber = redis.call, string.format, math.max, tonumbe
 
 local time = call('TIME')
 local now = time[1] * 1000000 + time[2]
+local nowText = format('%d', now)
 
 -- A list is read once for a batch. It sheds spent turns faster than a batch can add any, so it shrinks after a burst.
 local lists = {}
@@ -30,13 +31,19 @@ end
 
 local function reserve(key, terms)
   local list = lists[key] or open(key, terms.period)
+  if list.refused == terms then
+    return list.refusal
+  end
   local full = list.length >= terms.limit
   local turn = full and max(now, call('LINDEX', key, -terms.limit) + terms.period) or now
   if turn - now > terms.wait then
-    return { -turn, now }
+    list.refused, list.refusal = terms, { -turn, now }
+    return list.refusal
   end
   -- After a limit is raised or the clock goes back, a turn can precede the last. Listing it late keeps the order.
-  call('RPUSH', key, format('%d', max(turn, list.last)))
+  list.refused = nil
+  local listed = max(turn, list.last)
+  call('RPUSH', key, listed == now and nowText or format('%d', listed))
   if full then
     call('LPOP', key)
   else
