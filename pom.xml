@@ -39,6 +39,7 @@
     <java.version>17</java.version>
     <archunit.version>1.5.1</archunit.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <flatten.version>1.7.3</flatten.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
@@ -46,6 +47,10 @@
     <spotless.version>3.11.0</spotless.version>
     <!-- Futures here are completed by callbacks and observed elsewhere; most chains end unread on purpose. -->
     <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/jmh_generated/.* -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>
+    <!-- Only the starter and the library are published. Their POMs are flattened, so they need no parent. -->
+    <internal>true</internal>
+    <maven.deploy.skip>${internal}</maven.deploy.skip>
+    <maven.install.skip>${internal}</maven.install.skip>
   </properties>
 
   <dependencyManagement>
@@ -69,6 +74,71 @@
   </dependencyManagement>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Leaves out the test libraries, and the developers, scm and url that Boot's parent would lend us. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>${flatten.version}</version>
+          <configuration>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+            <flattenedPomFilename>published.pom</flattenedPomFilename>
+            <pomElements>
+              <name>resolve</name>
+              <description>resolve</description>
+              <repositories>remove</repositories>
+            </pomElements>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>license</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>copy-resources</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+                <resources>
+                  <resource>
+                    <directory>${maven.multiModuleProjectDirectory}</directory>
+                    <includes>
+                      <include>LICENSE</include>
+                    </includes>
+                  </resource>
+                </resources>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- Sources and Javadoc come at verify, so the scripts that only package do not wait for them. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <configuration>
+            <includePom>true</includePom>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -13,11 +13,6 @@
   <name>distlock compatibility</name>
   <description>Runs an outside application on each version of Boot and Java; scripts/compatibility starts it</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.distlock</groupId>

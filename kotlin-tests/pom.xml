@@ -13,11 +13,6 @@
   <name>distlock Kotlin tests</name>
   <description>Locks on suspending functions; a module of its own, so that all other tests run without Kotlin</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.distlock</groupId>

@@ -11,7 +11,11 @@
 
   <artifactId>lock-spring-boot-starter</artifactId>
   <name>distlock starter</name>
-  <description>The one dependency that an application adds</description>
+  <description>Distributed locks on Redis for Spring Boot: the one dependency that an application adds</description>
+
+  <properties>
+    <internal>false</internal>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -23,4 +27,43 @@
       <artifactId>spring-boot-starter-data-redis</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>dev.distlock.starter</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- A starter has no classes, so its Javadoc is one page that says where they are. -->
+          <execution>
+            <id>javadoc</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+              <classesDirectory>${project.basedir}/src/main/javadoc</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

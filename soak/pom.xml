@@ -13,11 +13,6 @@
   <name>distlock soak</name>
   <description>Locks under faults, and a check of their history; scripts/soak runs it</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.distlock</groupId>

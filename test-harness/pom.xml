@@ -13,11 +13,6 @@
   <name>distlock test harness</name>
   <description>Real servers, child JVMs and a faulty network, for the tests and benchmarks</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>
