@@ -86,7 +86,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     /** As {@link LockStore#scan}. But for a bad cursor, it ends as {@link #inspect} does. */
     public CompletableFuture<Scan> scan(String prefix, @Nullable String cursor) {
-        return orUnavailable(lines.store.scan(prefix, cursor), prefix, "and those that begin so cannot be listed: ");
+        return orUnavailable(lines.store.scan(prefix, cursor), prefix + "*", "cannot be listed: ");
     }
 
     private static <T> CompletableFuture<T> orUnavailable(CompletableFuture<T> reply, String name, String problem) {
