@@ -18,6 +18,10 @@ import org.springframework.context.annotation.Configuration;
 @ConditionalOnClass(MeterRegistry.class)
 class ObserverConfiguration {
 
+    private static final String METERS_FAILED = "The meter registry failed, so some calls are not counted. "
+            + "Check its filters, and that no other meter's name begins with 'distlock.'.";
+    private static final String SPANS_FAILED = "An observation handler failed, so some spans may be missing.";
+
     /** Late, so that a bean which needs a lock does not have the registries made before their customizers. */
     @Bean
     SmartInitializingSingleton distlockObserver(
@@ -26,8 +30,10 @@ class ObserverConfiguration {
             ObjectProvider<ObservationRegistry> observations) {
         return () -> {
             LockEngine engine = lifecycle.engine();
-            meters.ifUnique(registry -> engine.observeWith(new Shield(new Meters(registry))));
-            observations.ifUnique(registry -> engine.observeWith(new Spans(registry, engine.observer())));
+            meters.ifUnique(
+                    registry -> engine.observeWith(new Shield(engine.observer(), new Meters(registry), METERS_FAILED)));
+            observations.ifUnique(
+                    registry -> engine.observeWith(new Shield(engine.observer(), new Spans(registry), SPANS_FAILED)));
         };
     }
 

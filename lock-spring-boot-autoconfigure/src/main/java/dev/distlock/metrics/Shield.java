@@ -6,40 +6,52 @@ import dev.distlock.RateLimit;
 import dev.distlock.core.Observer;
 import dev.distlock.core.Probe;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the failures of an application's meter registry from failing a call or leaving a lock behind. */
+/**
+ * Adds an observer that runs an application's code to one that never throws, and keeps its failures from failing a call
+ * or leaving a lock behind.
+ */
 public final class Shield implements Observer {
 
     private static final Log log = LogFactory.getLog(Shield.class);
 
-    private final Meters meters;
+    private final Observer trusted;
+    private final Observer added;
+    private final String advice;
     private final AtomicBoolean reported = new AtomicBoolean();
 
-    public Shield(Meters meters) {
-        this.meters = meters;
+    /** @param advice what to log when {@code added} first fails */
+    public Shield(Observer trusted, Observer added, String advice) {
+        this.trusted = trusted;
+        this.added = added;
+        this.advice = advice;
     }
 
     @Override
     public Probe begin(LockRequest request, boolean idempotent) {
+        Probe first = trusted.begin(request, idempotent);
         try {
-            return new Shielded(meters.begin(request, idempotent));
+            Probe second = added.begin(request, idempotent);
+            return second.equals(Probe.NONE) ? first : new Both(first, second);
         } catch (RuntimeException e) {
             report(e);
-            return Probe.NONE;
+            return first;
         }
     }
 
     @Override
     public void decided(RateLimit limit, @Nullable RateDecision decision) {
-        safely(() -> meters.decided(limit, decision));
+        tell(trusted, added, observer -> observer.decided(limit, decision));
     }
 
-    private void safely(Runnable step) {
+    private <T> void tell(T first, T second, Consumer<T> event) {
+        event.accept(first);
         try {
-            step.run();
+            event.accept(second);
         } catch (RuntimeException e) {
             report(e);
         }
@@ -47,53 +59,53 @@ public final class Shield implements Observer {
 
     private void report(RuntimeException failure) {
         if (!reported.getAndSet(true)) {
-            log.error(
-                    "The meter registry failed, so some calls are not counted. Check its filters, and that no other meter's name begins with 'distlock.'. This is logged once.",
-                    failure);
+            log.error(advice + " This is logged once.", failure);
         }
     }
 
-    private final class Shielded implements Probe {
+    private final class Both implements Probe {
 
-        private final Probe probe;
+        private final Probe first;
+        private final Probe second;
 
-        Shielded(Probe probe) {
-            this.probe = probe;
+        Both(Probe first, Probe second) {
+            this.first = first;
+            this.second = second;
         }
 
         @Override
         public void granted() {
-            safely(probe::granted);
+            tell(first, second, Probe::granted);
         }
 
         @Override
         public void refused(Throwable failure) {
-            safely(() -> probe.refused(failure));
+            tell(first, second, probe -> probe.refused(failure));
         }
 
         @Override
         public void released(boolean recorded) {
-            safely(() -> probe.released(recorded));
+            tell(first, second, probe -> probe.released(recorded));
         }
 
         @Override
         public void renewed(boolean confirmed) {
-            safely(() -> probe.renewed(confirmed));
+            tell(first, second, probe -> probe.renewed(confirmed));
         }
 
         @Override
         public void lost() {
-            safely(probe::lost);
+            tell(first, second, Probe::lost);
         }
 
         @Override
         public void heldLong() {
-            safely(probe::heldLong);
+            tell(first, second, Probe::heldLong);
         }
 
         @Override
         public void releaseFailed() {
-            safely(probe::releaseFailed);
+            tell(first, second, Probe::releaseFailed);
         }
     }
 }
