@@ -23,8 +23,7 @@ final class MethodShape {
                     + ". Make it a public instance method that is not final, and call it from another bean.");
         }
         if (Callbacks.goesPastTheProxy(method)) {
-            problems.add("The container calls it past the proxy, so it would run " + locked.kind().unguarded + ". Use "
-                    + locked.kind().template + " in it, or " + "listen for ApplicationReadyEvent instead.");
+            problems.add(calledPastTheProxy(locked.kind()));
         }
         try {
             ResultKind.of(locked);
@@ -32,6 +31,11 @@ final class MethodShape {
             problems.add(String.valueOf(unfollowable.getMessage()));
         }
         return problems;
+    }
+
+    static String calledPastTheProxy(Kind kind) {
+        return "The container calls it past the proxy, so it would run " + kind.unguarded + ". Use " + kind.template
+                + " in it, or listen for ApplicationReadyEvent instead.";
     }
 
     /** Whether a proxy for a bean of this type can override the method. */

@@ -95,6 +95,33 @@ class StartUpCheckTest {
     }
 
     @Test
+    void anAnnotatedInitOrDestroyMethodOfADefinitionStopsTheStart() {
+        TestApplication.assertRefused(
+                NamedCallbacks.class,
+                "Migration#begin(): The container calls it past the proxy",
+                "Migration#end(): The container calls it past the proxy");
+    }
+
+    @Test
+    void anAnnotatedInitMethodIsFoundInAClassThatItsDefinitionHides() {
+        TestApplication.runner()
+                .withBean("hidden", Object.class, Migration::new, definition -> definition.setInitMethodName("begin"))
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContaining("Migration#begin(): The container calls it past the proxy"));
+    }
+
+    @Test
+    void anAnnotationOnTheClassAllowsAnInitMethod() {
+        TestApplication.runner()
+                .withBean(
+                        LockedThroughout.class,
+                        LockedThroughout::new,
+                        definition -> definition.setInitMethodName("begin"))
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    @Test
     void aClassThatItsDefinitionHidesIsCheckedToo() {
         TestApplication.runner()
                 .withUserConfiguration(Disguised.class)
@@ -154,6 +181,26 @@ class StartUpCheckTest {
         String scoped(List<String> words, Map<String, String> ids) {
             return TestApplication.currentLock();
         }
+    }
+
+    static class NamedCallbacks {
+        @Bean(initMethod = "begin", destroyMethod = "end")
+        Migration migration() {
+            return new Migration();
+        }
+    }
+
+    static class Migration {
+        @DistributedLock
+        void begin() {}
+
+        @DistributedLock
+        void end() {}
+    }
+
+    @DistributedLock
+    static class LockedThroughout {
+        void begin() {}
     }
 
     @SuppressWarnings("UnusedMethod")

@@ -1,5 +1,7 @@
 package dev.distlock.autoconfigure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.distlock.LockHandle;
 import dev.distlock.LockTemplate;
 import dev.distlock.harness.RedisServer;
@@ -44,6 +46,11 @@ public final class TestApplication {
                 .web(WebApplicationType.NONE)
                 .registerShutdownHook(false)
                 .properties(PROPERTIES);
+    }
+
+    /** Asserts that an application with these beans does not start, and that its report has all these parts. */
+    public static void assertRefused(Class<?> beans, String... report) {
+        runner().withBean(beans).run(context -> assertThat(context).getFailure().hasMessageContainingAll(report));
     }
 
     /** A bare handle gives no re-entry, so even this thread finds the lock busy. */
