@@ -30,8 +30,8 @@ import java.lang.annotation.Target;
 public @interface DistributedLock {
 
     /**
-     * SpEL over the arguments, as in {@code @Cacheable}. A collection or array takes one lock for each distinct element,
-     * all or none, up to 10,000. A null, blank or empty result is refused.
+     * SpEL over the arguments, as in {@code @Cacheable}. A collection or array takes one lock for each distinct
+     * element, all or none, up to 10,000. A null, blank or empty result is refused.
      */
     String key() default "";
 

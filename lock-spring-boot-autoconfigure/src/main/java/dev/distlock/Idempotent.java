@@ -30,7 +30,10 @@ public @interface Idempotent {
     /** SpEL over the arguments. A duplicate with another value throws {@link IdempotencyConflictException}. */
     String fingerprint() default "";
 
-    /** How long a duplicate waits for a first call that is still running. Defaults to {@code distributed-lock.wait-time}. */
+    /**
+     * How long a duplicate waits for a first call that is still running. Defaults to
+     * {@code distributed-lock.wait-time}.
+     */
     String waitTime() default "";
 
     /** How long a crashed first call keeps its key. Defaults to {@code distributed-lock.lease-time}. */

@@ -7,8 +7,8 @@ package dev.distlock;
 public interface LeaderListener {
 
     /**
-     * A term has begun. This may start the leader's work and return, or do it while {@link Leadership#isLeader()}. If it
-     * is still running when the term ends, it is interrupted, unless {@code distributed-lock.interrupt-on-loss} is
+     * A term has begun. This may start the leader's work and return, or do it while {@link Leadership#isLeader()}. If
+     * it is still running when the term ends, it is interrupted, unless {@code distributed-lock.interrupt-on-loss} is
      * false. If it throws, the term ends and the candidate stands again later.
      *
      * @param fencingToken greater than that of every earlier term of the name

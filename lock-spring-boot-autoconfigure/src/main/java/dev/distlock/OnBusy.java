@@ -5,6 +5,9 @@ public enum OnBusy {
     /** Throws {@link LockBusyException}. */
     THROW,
 
-    /** Returns without running. Only for methods whose result can be empty, such as {@code void}, {@code Optional} and {@code Mono}. */
+    /**
+     * Returns without running. Only for methods whose result can be empty, such as {@code void}, {@code Optional} and
+     * {@code Mono}.
+     */
     SKIP
 }

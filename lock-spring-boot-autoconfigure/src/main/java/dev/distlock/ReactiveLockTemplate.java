@@ -13,7 +13,9 @@ import reactor.core.publisher.Mono;
  */
 public interface ReactiveLockTemplate {
 
-    /** The handle of the innermost lock around this subscription, or an {@link IllegalStateException} if there is none. */
+    /**
+     * The handle of the innermost lock around this subscription, or an {@link IllegalStateException} if there is none.
+     */
     static Mono<LockHandle> currentHandle() {
         return Mono.deferContextual(context -> Mono.justOrEmpty(context.<LockHandle>getOrEmpty(LockHandle.class)))
                 .switchIfEmpty(

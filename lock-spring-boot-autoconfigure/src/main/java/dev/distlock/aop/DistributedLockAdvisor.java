@@ -12,7 +12,8 @@ import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Brings to the aspect exactly those locked methods that its pointcut cannot see: the ones annotated on an interface,
- * on a superclass, on their class, through a composed annotation or more than once, and those with no lock but another annotation.
+ * on a superclass, on their class, through a composed annotation or more than once, and those with no lock but another
+ * annotation.
  */
 public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdvisor {
 

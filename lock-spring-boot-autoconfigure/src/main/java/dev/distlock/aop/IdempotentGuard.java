@@ -21,7 +21,9 @@ import reactor.core.publisher.Flux;
 /** Runs a call's work unless its key has a result already. */
 record IdempotentGuard(IdempotencyTemplate calls, IdempotentRequest<Object> request) implements Guard {
 
-    /** @param result the type of what the work gives, which throws {@link IllegalArgumentException} if it cannot be kept */
+    /**
+     * @param result the type of what the work gives, which throws {@link IllegalArgumentException} if it cannot be kept
+     */
     static Source parse(
             Idempotent once, Attributes attributes, Supplier<Type> result, Supplier<IdempotencyTemplate> calls) {
         LockedMethod method = attributes.method;

@@ -11,7 +11,10 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
 
-/** Reads the annotations of this library that stand on one method or type: plain, repeated or composed, but not inherited. */
+/**
+ * Reads the annotations of this library that stand on one method or type: plain, repeated or composed, but not
+ * inherited.
+ */
 final class LockAnnotations {
 
     /** Merging is slow, and nearly every annotation in an application has nothing to do with locks. */

@@ -24,8 +24,8 @@ public final class LockOperationSource implements SmartInitializingSingleton {
     private final Map<MethodClassKey, LockOperation> byInvokedMethod = new ConcurrentHashMap<>();
 
     /**
-     * The context gives the placeholders, the overrides, and the beans that an expression names. The backend throws {@link IllegalArgumentException} for
-     * terms that it cannot keep.
+     * The context gives the placeholders, the overrides, and the beans that an expression names. The backend throws
+     * {@link IllegalArgumentException} for terms that it cannot keep.
      */
     public LockOperationSource(ApplicationContext context, Consumer<LockOptions> backend) {
         this.parser = new LockOperationParser(context, backend);

@@ -86,7 +86,9 @@ record LockedMethod(Class<?> type, Method method, Method declaration, Kind kind,
                 .toList();
     }
 
-    /** The nearest declaration overrides those above it, but unrelated interfaces each get the lock that they ask for. */
+    /**
+     * The nearest declaration overrides those above it, but unrelated interfaces each get the lock that they ask for.
+     */
     private LockedMethod with(LockedMethod later) {
         Class<?> mine = declaration.getDeclaringClass();
         Class<?> theirs = later.declaration.getDeclaringClass();

@@ -36,7 +36,9 @@ final class SameLock {
         this.root = root;
     }
 
-    /** @param passedOn for each of the callee's parameters that gets one of the caller's unchanged, that one's position */
+    /**
+     * @param passedOn for each of the callee's parameters that gets one of the caller's unchanged, that one's position
+     */
     static boolean covers(LockedMethod caller, LockedMethod callee, Map<Integer, Integer> passedOn) {
         SameLock holder = new SameLock(caller, position -> "#" + position, "#caller");
         SameLock asker = new SameLock(callee, position -> "#" + passedOn.getOrDefault(position, -1), "#callee");

@@ -22,7 +22,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param leaseTime How long a lock outlives a dead holder, unless the call says otherwise.
  * @param interruptOnLoss Whether to interrupt a guarded body that has lost its lock.
  * @param longHold How long a lock with no maxHoldTime is held before one line is logged. Zero for never.
- * @param checkSelfInvocation Whether start-up fails for a bean that calls its own annotated method, which takes no lock.
+ * @param checkSelfInvocation Whether start-up fails for a bean that calls its own annotated method, past the lock.
  * @param replicaAcks Number of replicas that must have a grant before it counts, or "auto": one if the primary has any.
  * @param restartGrace How long a restarted or promoted primary grants nothing new, so that holders can take their locks
  *     back. Zero, or at least one second.

@@ -20,7 +20,10 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.StringUtils;
 
-/** Keeps locks in the application's Redis, in the one at {@code distributed-lock.redis.url}, in a majority of servers, or in memory. */
+/**
+ * Keeps locks in the application's Redis, in the one at {@code distributed-lock.redis.url}, in a majority of servers,
+ * or in memory.
+ */
 @Configuration(proxyBeanMethods = false)
 class StoreConfiguration {
 

@@ -16,7 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.springframework.util.Assert;
 
-/** The elections of one application, whose candidates stand between {@link #start()} and {@link #stop()}. Thread-safe. */
+/**
+ * The elections of one application, whose candidates stand between {@link #start()} and {@link #stop()}. Thread-safe.
+ */
 public final class LockingLeaderElection implements LeaderElection {
 
     private final LockEngine engine;

@@ -31,8 +31,8 @@ final class HttpErrors {
     private HttpErrors() {}
 
     /**
-     * Null for a failure that is not a lock's, or has a status already. The result has no cause, because an error page may print the whole stack
-     * trace, which names the key and the holder. Only the log gets those.
+     * Null for a failure that is not a lock's, or has a status already. The result has no cause, because an error page
+     * may print the whole stack trace, which names the key and the holder. Only the log gets those.
      */
     static @Nullable ResponseStatusException replacing(Throwable thrown) {
         if (thrown instanceof ErrorResponse

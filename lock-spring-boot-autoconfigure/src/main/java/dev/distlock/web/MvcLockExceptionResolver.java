@@ -25,8 +25,7 @@ public final class MvcLockExceptionResolver implements HandlerExceptionResolver,
         if (error == null) {
             return null;
         }
-        // A second round gives it the look of the application's other errors, and makes Boot's error page forget the
-        // original.
+        // A second round makes it look like the application's other errors, and Boot's error page forget the first.
         for (HandlerExceptionResolver resolver : resolvers.orderedStream().toList()) {
             ModelAndView view = resolver.resolveException(request, response, handler, error);
             if (view != null) {

@@ -21,8 +21,8 @@ public final class WebFluxLockExceptionHandler implements WebExceptionHandler, O
     }
 
     /**
-     * That of Boot's error page, which takes everything, so an application's own handlers have -2 or less. With no number
-     * between them, this one comes first by being registered first.
+     * That of Boot's error page, which takes everything, so an application's own handlers have -2 or less. With no
+     * number between them, this one comes first by being registered first.
      */
     @Override
     public int getOrder() {

@@ -1,5 +1,6 @@
 package dev.distlock.aop;
 
+import static dev.distlock.aop.Evaluations.KEY;
 import static dev.distlock.autoconfigure.TestApplication.currentLock;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,27 +21,18 @@ import org.springframework.core.annotation.AliasFor;
 
 class AnnotationPlacementTest {
 
-    /** Re-entry would hide a second interception, but each one evaluates the key. */
-    private static final String KEY = "@evaluations.incrementAndGet() + ':' + #id";
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void whereverTheAnnotationStandsTheMethodLocksOnce(boolean classProxies) {
-        TestApplication.runner()
-                .withPropertyValues("spring.aop.proxy-target-class=" + classProxies)
-                .withBean("evaluations", AtomicInteger.class, AtomicInteger::new)
-                .withUserConfiguration(Jobs.class)
-                .run(context -> {
-                    assertThat(context.getBeansOfType(Job.class)).hasSize(10).allSatisfy((name, bean) -> {
-                        context.getBean(AtomicInteger.class).set(0);
-                        @SuppressWarnings("unchecked")
-                        Job<String> job = bean;
-                        assertThat(job.run("x")).as(name).isEqualTo("1:x");
-                        assertThat(context.getBean(AtomicInteger.class))
-                                .as(name)
-                                .hasValue(1);
-                    });
-                });
+        Evaluations.runner(classProxies).withUserConfiguration(Jobs.class).run(context -> {
+            assertThat(context.getBeansOfType(Job.class)).hasSize(10).allSatisfy((name, bean) -> {
+                context.getBean(AtomicInteger.class).set(0);
+                @SuppressWarnings("unchecked")
+                Job<String> job = bean;
+                assertThat(job.run("x")).as(name).isEqualTo("1:x");
+                assertThat(context.getBean(AtomicInteger.class)).as(name).hasValue(1);
+            });
+        });
     }
 
     @Import({

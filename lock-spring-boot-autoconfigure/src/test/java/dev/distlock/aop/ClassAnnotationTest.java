@@ -1,5 +1,6 @@
 package dev.distlock.aop;
 
+import static dev.distlock.aop.Evaluations.KEY;
 import static dev.distlock.autoconfigure.TestApplication.currentLock;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,15 +24,10 @@ import org.springframework.core.annotation.AliasFor;
 
 class ClassAnnotationTest {
 
-    /** Re-entry would hide a second interception, but each one evaluates the key. */
-    private static final String KEY = "@evaluations.incrementAndGet() + ':' + #id";
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void whicheverTypeIsAnnotatedTheMethodLocksOnce(boolean classProxies) {
-        TestApplication.runner()
-                .withPropertyValues("spring.aop.proxy-target-class=" + classProxies)
-                .withBean("evaluations", AtomicInteger.class, AtomicInteger::new)
+        Evaluations.runner(classProxies)
                 .withUserConfiguration(Jobs.class)
                 .run(context -> assertThat(context.getBeansOfType(Job.class))
                         .hasSize(12)

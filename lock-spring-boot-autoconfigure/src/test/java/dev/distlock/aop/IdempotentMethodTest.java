@@ -221,20 +221,17 @@ class IdempotentMethodTest {
 
     @Test
     void whatCannotWorkStopsTheStartInOneReport() {
-        TestApplication.runner()
-                .withBean(Mistakes.class)
-                .run(context -> assertThat(context)
-                        .getFailure()
-                        .hasMessageContainingAll(
-                                "#anything(String): A result of type java.lang.Object",
-                                "#many(String): It returns a stream of many values",
-                                "#hidden(String): It is private, so no proxy can intercept it and it would run for every duplicate",
-                                "#skipping(String): @Idempotent would record a call that found its lock busy",
-                                "#misspelt(String): retention = \"soon\"",
-                                "#misspelt(String): fingerprint = \"#nope\"",
-                                "#misspelt(String): key = \"{#key, 'b'}\". Only a lock takes several keys",
-                                "#keyless(): key is empty",
-                                "#caller(): It calls skipping(String) on this"));
+        TestApplication.assertRefused(
+                Mistakes.class,
+                "#anything(String): A result of type java.lang.Object",
+                "#many(String): It returns a stream of many values",
+                "#hidden(String): It is private, so no proxy can intercept it and it would run for every duplicate",
+                "#skipping(String): @Idempotent would record a call that found its lock busy",
+                "#misspelt(String): retention = \"soon\"",
+                "#misspelt(String): fingerprint = \"#nope\"",
+                "#misspelt(String): key = \"{#key, 'b'}\". Only a lock takes several keys",
+                "#keyless(): key is empty",
+                "#caller(): It calls skipping(String) on this");
     }
 
     private TransactionTemplate propagating(int propagation) {

@@ -83,19 +83,16 @@ class RateLimitedMethodTest {
 
     @Test
     void whatCannotWorkStopsTheStartInOneReport() {
-        TestApplication.runner()
-                .withBean(Mistakes.class)
-                .run(context -> assertThat(context)
-                        .getFailure()
-                        .hasMessageContainingAll(
-                                "#wrong(): limit = \"0\"",
-                                "#wrong(): period = \"often\"",
-                                "#wrong(): waitTime = \"-1s\"",
-                                "#wrong(): key = \"#nope\"",
-                                "#endless(): period = ",
-                                "#twice(): It has several @RateLimited",
-                                "#caller(): It calls endless() on this",
-                                "runs with no limit"));
+        TestApplication.assertRefused(
+                Mistakes.class,
+                "#wrong(): limit = \"0\"",
+                "#wrong(): period = \"often\"",
+                "#wrong(): waitTime = \"-1s\"",
+                "#wrong(): key = \"#nope\"",
+                "#endless(): period = ",
+                "#twice(): It has several @RateLimited",
+                "#caller(): It calls endless() on this",
+                "runs with no limit");
     }
 
     static class Messages {

@@ -105,8 +105,7 @@ class ReactiveTransactionTest {
                 .flatMap(lock -> register(new First() {
                     @Override
                     public Mono<Void> beforeCommit(boolean readOnly) {
-                        // The caller's transaction commits after the handle is closed, and tells of nothing but by its
-                        // veto.
+                        // The caller's transaction commits after the handle is closed, and tells only by its veto.
                         return begun == Begun.BY_THE_CALLER ? outliveMaxHold() : lose(lock);
                     }
 

@@ -217,8 +217,7 @@ class OutageFaultsTest {
     void serverThatIsLoadingIsReportedAndWaitedFor(@TempDir Path data) {
         String[] slowToLoad = {"--dir", data.toString(), "--key-load-delay", "10000", "--rdbcompression", "no"};
         redis.restart(slowToLoad);
-        // Large values, because a loading server answers only once in each 2 MB, and Redis 6.2 cannot be told
-        // otherwise.
+        // Large values, because a loading Redis 6.2 answers only once in each 2 MB.
         IntStream.range(0, 400).forEach(i -> redis.commands().setrange("k" + i, 256 * 1024, "end"));
         redis.commands().save();
         LockEngine client = fleet.client(redis.port());
