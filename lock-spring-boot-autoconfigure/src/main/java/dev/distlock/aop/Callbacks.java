@@ -42,7 +42,7 @@ final class Callbacks {
 
     /** Whether the container calls it on the bean itself. */
     static boolean goesPastTheProxy(Method declaration) {
-        return Stream.of(InitializingBean.class, DisposableBean.class)
+        return Stream.of(InitializingBean.class, DisposableBean.class, AutoCloseable.class)
                         .anyMatch(type ->
                                 type.isAssignableFrom(declaration.getDeclaringClass()) && declares(type, declaration))
                 || Arrays.stream(declaration.getDeclaredAnnotations())

@@ -3,6 +3,7 @@ package dev.distlock.aop;
 import dev.distlock.LockTemplate;
 import java.lang.reflect.Method;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -66,6 +67,15 @@ interface ResultKind {
             }
             if (type != Future.class) {
                 return new FutureResult(value);
+            }
+        }
+        if (type == Optional.class || type.getName().matches("org\\.springframework\\.http\\.(Http|Response)Entity")) {
+            Class<?> inside = declared.getGeneric().toClass();
+            if (isAsync(inside) || isFinishedByMvc(inside)) {
+                throw new IllegalArgumentException(
+                        "It returns a " + inside.getSimpleName() + " inside a " + type.getSimpleName()
+                                + ", whose work would outlive the lock. Annotate the method that makes the "
+                                + inside.getSimpleName() + " instead.");
             }
         }
         if (!isAsync(type) && !isFinishedByMvc(type)) {

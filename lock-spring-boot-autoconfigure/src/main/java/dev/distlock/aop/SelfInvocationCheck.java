@@ -71,7 +71,7 @@ final class SelfInvocationCheck {
                     findings.add(
                             describe(caller),
                             "It calls " + callee.method().getName() + callee.parameterList() + " on this ("
-                                    + call.place()
+                                    + call.place() + (call.elsewhere() ? ", on another thread" : "")
                                     + "), which goes past the proxy and "
                                     + (callee.kind() == Kind.LOCK ? "takes no lock" : "runs " + callee.kind().unguarded)
                                     + ". Call it through an injected @Lazy self"
@@ -105,7 +105,7 @@ final class SelfInvocationCheck {
             case IDEMPOTENCY -> false;
             // A caller that is over when it returns may leave the work behind.
             case LOCK ->
-                (!ResultKind.isAsync(callee.method().getReturnType())
+                (!(call.elsewhere() || ResultKind.isAsync(callee.method().getReturnType()))
                                 || ResultKind.isAsync(holder.method().getReturnType()))
                         && SameLock.covers(holder, callee, call.passedOn());
         };

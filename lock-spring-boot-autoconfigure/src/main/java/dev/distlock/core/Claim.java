@@ -13,7 +13,7 @@ public record Claim(String name, long id, int permits, String thread) {
     public static final int SHARED = 0;
 
     /** What the names of idempotent calls begin with. Only those are ever settled. */
-    public static final String IDEMPOTENT = "~distlock:once:";
+    static final String IDEMPOTENT = "~distlock:once:";
 
     /** How a holder is named to those who find its lock busy. */
     public static String describe(String owner, String thread) {

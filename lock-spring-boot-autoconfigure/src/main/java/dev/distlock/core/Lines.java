@@ -25,7 +25,7 @@ final class Lines implements LockStore.Listener {
     /** Who to tell of a grant to a queued claim. */
     final Map<Long, Contender> contenders = new ConcurrentHashMap<>();
 
-    /** How many callbacks, futures, subscriptions and transactions are running under a lock, for a shutdown to wait for. */
+    /** How many callbacks, futures, subscriptions and transactions are running under a lock. A shutdown waits. */
     final AtomicLong working = new AtomicLong();
 
     private final Map<Key, Line> table = new ConcurrentHashMap<>();

@@ -50,8 +50,8 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     }
 
     /**
-     * A view for idempotent calls, whose names are apart from those of locks. Its handles have a {@link Settlement}, and
-     * an acquire that finds a record throws {@link Settled}.
+     * A view for idempotent calls, whose names are apart from those of locks. Its handles have a {@link Settlement},
+     * and an acquire that finds a record throws {@link Settled}.
      */
     public LockTemplate settling() {
         return new LockEngine(this);
@@ -155,8 +155,8 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
     }
 
     /**
-     * Acquires for asynchronous work. A caller in a transaction waits here, or its work would leave that behind. So does
-     * one between a lock and an idempotent call, since each must see the transactions of the other.
+     * Acquires for asynchronous work. A caller in a transaction waits here, or its work would leave that behind. So
+     * does one between a lock and an idempotent call, since each must see the transactions of the other.
      */
     void grant(LockRequest request, @Nullable Owner owner, CompletableFuture<Handle> result) {
         if (settles ? Callbacks.callerIsBound() : Transactions.isActive() || Scope.isSettling()) {

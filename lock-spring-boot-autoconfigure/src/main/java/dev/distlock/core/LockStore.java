@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Decides who holds each name, and who is next.
  *
  * <p>No method blocks, and each is safe to repeat. Calls take effect in the order in which they were made. Every future
- * completes within about two seconds, maybe on a thread that must not block; one that fails, always with {@link StoreException},
- * may still have taken effect.
+ * completes within about two seconds, maybe on a thread that must not block; one that fails, always with
+ * {@link StoreException}, may still have taken effect.
  */
 public interface LockStore extends AutoCloseable {
 

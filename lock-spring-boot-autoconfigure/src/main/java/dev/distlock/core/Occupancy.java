@@ -13,8 +13,6 @@ public record Occupancy(int permits, int holderCount, List<Entry> holders, List<
 
     public static final int MOST_LISTED = 100;
 
-    public static final Occupancy VACANT = new Occupancy(1, 0, List.of(), List.of());
-
     /**
      * A holder or a waiter.
      *

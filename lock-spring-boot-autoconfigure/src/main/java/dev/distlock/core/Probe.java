@@ -1,6 +1,6 @@
 package dev.distlock.core;
 
-/** Hears of one call, for an {@link Observer}: either {@link #refused}, or {@link #granted} and then {@link #released}. */
+/** Hears of one call: either {@link #refused}, or {@link #granted} and then {@link #released}. */
 public interface Probe {
 
     Probe NONE = new Probe() {};

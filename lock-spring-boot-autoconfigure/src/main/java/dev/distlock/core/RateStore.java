@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import dev.distlock.RateLimit;
 import java.util.concurrent.CompletableFuture;
 
-/** Counts calls against limits. Its futures behave as those of {@link LockStore} do, but a repeated call counts again. */
+/** Counts calls against limits. Its futures are like those of {@link LockStore}, but a repeat counts again. */
 public interface RateStore {
 
     /**

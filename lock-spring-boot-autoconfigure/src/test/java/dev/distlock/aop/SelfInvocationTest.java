@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -376,5 +379,46 @@ class SelfInvocationTest {
         }
 
         void second() {}
+    }
+
+    @Test
+    void aTaskThatOutlivesItsCallersLockIsFound() {
+        assertThat(findingsOf(HandingOff.class))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("#anonymous(", "on another thread"),
+                        line -> assertThat(line).contains("#lambda(", "on another thread"),
+                        line -> assertThat(line).contains("#thread(", "on another thread"));
+    }
+
+    @DistributedLock(name = "one")
+    static class HandingOff {
+        public void locked() {}
+
+        public void lambda(ExecutorService executor) {
+            executor.submit(() -> locked());
+        }
+
+        public void anonymous(Executor executor) {
+            executor.execute(new Runnable() {
+                @Override
+                public void run() {
+                    locked();
+                }
+            });
+        }
+
+        public void thread() {
+            new Thread(this::locked).start();
+        }
+
+        public CompletableFuture<Void> followed() {
+            return CompletableFuture.runAsync(this::locked);
+        }
+
+        public void beside(Executor executor, List<String> items) {
+            items.forEach(item -> locked());
+            locked();
+            executor.execute(() -> {});
+        }
     }
 }

@@ -28,8 +28,10 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.context.request.async.DeferredResult;
 import reactor.core.publisher.ConnectableFlux;
+import reactor.core.publisher.Flux;
 
 class StartUpCheckTest {
 
@@ -336,5 +338,33 @@ class StartUpCheckTest {
         void disagreeing(long id) {}
 
         void other(long id) {}
+    }
+
+    @Test
+    void workInsideAWrapperAndTheContainersOwnCloseAreRefused() {
+        TestApplication.runner()
+                .withBean(Escaping.class)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContainingAll(
+                                "#stream(): It returns a Flux inside a ResponseEntity",
+                                "#close(): The container calls it")
+                        .hasMessageNotContaining("#plain"));
+    }
+
+    static class Escaping implements AutoCloseable {
+        @DistributedLock
+        public ResponseEntity<Flux<String>> stream() {
+            return ResponseEntity.ok(Flux.empty());
+        }
+
+        @DistributedLock
+        public ResponseEntity<List<String>> plain() {
+            return ResponseEntity.ok(List.of());
+        }
+
+        @Override
+        @DistributedLock
+        public void close() {}
     }
 }

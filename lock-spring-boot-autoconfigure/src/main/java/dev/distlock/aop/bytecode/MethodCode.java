@@ -2,6 +2,7 @@ package dev.distlock.aop.bytecode;
 
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * What a method's body does with its parameters.
@@ -13,13 +14,28 @@ import java.util.Map;
 record MethodCode(
         int access, List<Invocation> calls, Map<Operand.Field, Operand> assignments, Map<Integer, Operand> stores) {
 
+    private static final Pattern THREADS = Pattern.compile(
+            "java/lang/Thread.*\\.(<init>|start.*)|(java/util/concurrent|org/springframework/(core/task|scheduling))/.*\\.(execute|submit.*|schedule.*|.*Async)");
+
     /**
      * @param virtual whether an override may run instead
+     * @param makesTask whether it makes a lambda or an object, whose code may run later
      * @param words the receiver, if there is one, and the arguments; for a lambda, only what it captures
      * @param place the file and the line
      */
     record Invocation(
-            String owner, String name, String descriptor, boolean virtual, List<Operand> words, String place) {
+            String owner,
+            String name,
+            String descriptor,
+            boolean virtual,
+            boolean makesTask,
+            List<Operand> words,
+            String place) {
+
+        /** Whether it gives a task to another thread. */
+        boolean handsOff() {
+            return THREADS.matcher(owner + "." + name).matches();
+        }
 
         String signature() {
             return name + descriptor;

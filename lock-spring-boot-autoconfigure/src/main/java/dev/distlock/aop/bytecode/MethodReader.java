@@ -41,7 +41,13 @@ final class MethodReader extends MethodVisitor implements Opcodes {
             stack.convert(taken, given);
             return;
         }
-        addCall(owner, name, descriptor, opcode == INVOKEVIRTUAL || opcode == INVOKEINTERFACE, stack.pop(taken));
+        addCall(
+                owner,
+                name,
+                descriptor,
+                opcode == INVOKEVIRTUAL || opcode == INVOKEINTERFACE,
+                name.equals("<init>"),
+                stack.pop(taken));
         stack.replace(0, given);
     }
 
@@ -54,7 +60,7 @@ final class MethodReader extends MethodVisitor implements Opcodes {
             if (body.getTag() == H_NEWINVOKESPECIAL) {
                 words.add(0, Operand.UNKNOWN);
             }
-            addCall(body.getOwner(), body.getName(), body.getDesc(), virtual, words);
+            addCall(body.getOwner(), body.getName(), body.getDesc(), virtual, true, words);
         }
         stack.replace(0, resultWords(descriptor));
     }
@@ -155,9 +161,10 @@ final class MethodReader extends MethodVisitor implements Opcodes {
         this.line = line;
     }
 
-    private void addCall(String owner, String name, String descriptor, boolean virtual, List<Operand> words) {
+    private void addCall(
+            String owner, String name, String descriptor, boolean virtual, boolean makesTask, List<Operand> words) {
         String place = line == 0 ? source : source + ":" + line;
-        code.calls().add(new MethodCode.Invocation(owner, name, descriptor, virtual, words, place));
+        code.calls().add(new MethodCode.Invocation(owner, name, descriptor, virtual, makesTask, words, place));
     }
 
     private void store(int slot, Operand value) {

@@ -24,7 +24,11 @@ final class Search {
     private final Set<String> beingBuilt = new HashSet<>();
     private final List<SelfCall> found = new ArrayList<>();
 
-    Search(ClassFiles files, Set<MethodCode> reached) {
+    /** Whether it is in a task that another thread runs. */
+    private final boolean elsewhere;
+
+    Search(ClassFiles files, Set<MethodCode> reached, boolean elsewhere) {
+        this.elsewhere = elsewhere;
         this.files = files;
         this.reached = reached;
     }
@@ -38,7 +42,9 @@ final class Search {
         if (!visited.computeIfAbsent(code, any -> new HashSet<>()).add(parameters)) {
             return;
         }
-        for (Invocation call : code.calls()) {
+        List<Invocation> calls = code.calls();
+        for (int i = 0; i < calls.size(); i++) {
+            Invocation call = calls.get(i);
             List<Value> words = new ArrayList<>();
             boolean leadsToThis = false;
             for (Operand word : call.words()) {
@@ -46,7 +52,15 @@ final class Search {
                 words.add(value);
                 leadsToThis |= value.leadsToThis();
             }
-            if (leadsToThis) {
+            if (leadsToThis
+                    && call.makesTask()
+                    && i + 1 < calls.size()
+                    && calls.get(i + 1).handsOff()
+                    && !elsewhere) {
+                Search task = new Search(files, reached, true);
+                task.follow(call, words);
+                found.addAll(task.found);
+            } else if (leadsToThis) {
                 follow(call, words);
             }
         }
@@ -56,7 +70,7 @@ final class Search {
         MethodCode target = files.method(call.owner(), call.signature());
         if (call.virtual() && (target == null || !target.is(Opcodes.ACC_PRIVATE))) {
             if (words.get(0) == Value.Plain.THIS) {
-                found.add(new SelfCall(call.signature(), passedOn(call, words), call.place()));
+                found.add(new SelfCall(call.signature(), passedOn(call, words), elsewhere, call.place()));
             }
         } else if (target != null && call.name().equals("<init>") && files.isNested(call.owner())) {
             construct(call.owner(), target, words);

@@ -19,9 +19,10 @@ public final class SelfCalls {
      * A call that an override would receive, so neither a private nor a {@code super} call.
      *
      * @param passedOn for each argument that is one of the caller's own, unchanged, the position of that one
+     * @param elsewhere whether it is in a task that the caller hands straight to an executor or a thread
      * @param place the file and the line
      */
-    public record SelfCall(String signature, Map<Integer, Integer> passedOn, String place) {}
+    public record SelfCall(String signature, Map<Integer, Integer> passedOn, boolean elsewhere, String place) {}
 
     private final ClassFiles files;
     private final Set<MethodCode> reached = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -49,7 +50,7 @@ public final class SelfCalls {
         for (int i = 0; i < types.length; i++) {
             parameters.addAll(Collections.nCopies(Type.getType(types[i]).getSize(), new Value.Argument(i)));
         }
-        return new Search(files, reached).from(code, parameters);
+        return new Search(files, reached, false).from(code, parameters);
     }
 
     /** Whether any search so far has led into the method. */
