@@ -2,6 +2,7 @@ package dev.distlock.bench;
 
 import dev.distlock.bench.cost.HeldLocks;
 import dev.distlock.bench.cost.Overhead;
+import dev.distlock.bench.cost.Waiters;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "scripts/bench",
         sortOptions = false,
-        subcommands = {Overhead.class, HeldLocks.class},
+        subcommands = {Overhead.class, HeldLocks.class, Waiters.class},
         description = "Measures distlock beside its peers. The report goes to standard output, in Markdown.")
 public final class Bench implements Callable<Integer> {
 
@@ -50,7 +51,7 @@ public final class Bench implements Callable<Integer> {
         }
         if (options.trials().isEmpty()) {
             System.err.println(
-                    "Nothing to run: the deployments other than standalone run only on loopback, and only spread (redlock also hot).");
+                    "Nothing to run: none of these scenarios runs on these deployments and networks. Spread on loopback runs on all.");
             return CommandLine.ExitCode.USAGE;
         }
         Files.createDirectories(options.chart.toAbsolutePath().getParent());
@@ -75,7 +76,7 @@ public final class Bench implements Callable<Integer> {
         Pace pace = options.pace();
         return String.format(
                 Locale.ROOT,
-                "Redis %s, Java %s, %d cores. Warm-up %d s, then the median of %d x %d ms. No holders overlapped.%n"
+                "Redis %s, Java %s, %d cores. Warm-up of at least %d s, then the median of %d x %d ms. No holders overlapped.%n"
                         + "Measured round trip: %.3f ms on loopback, %.3f ms through the relay.%n",
                 testbed.version(),
                 System.getProperty("java.version"),

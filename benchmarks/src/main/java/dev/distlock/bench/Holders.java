@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 /**
  * Counts who is inside each lock, across all of a run's clients. Any thread may call it.
  *
- * <p>One rule serves every kind. A permit has a seat for each thread; a reader takes one seat and any other holder a
+ * <p>One rule serves every kind. A permit has a seat for each caller; a reader takes one seat and any other holder a
  * whole permit. So all the readers fit together, but not one of them beside a writer.
  */
 final class Holders {
@@ -18,9 +18,9 @@ final class Holders {
     private final LongAdder overlaps = new LongAdder();
 
     Holders(Scenario scenario) {
-        seatsPerPermit = scenario.clients * scenario.threadsPerClient;
+        seatsPerPermit = scenario.shape.callers().total();
         seats = seatsPerPermit * scenario.primitive.permits;
-        taken = new AtomicIntegerArray(scenario.names);
+        taken = new AtomicIntegerArray(scenario.shape.names().count());
     }
 
     void enter(Claim claim) {

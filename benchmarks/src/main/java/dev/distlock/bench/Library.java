@@ -7,7 +7,6 @@ import dev.distlock.bench.client.DistlockClient;
 import dev.distlock.bench.client.Endpoint;
 import dev.distlock.bench.client.FloorClient;
 import dev.distlock.bench.client.Lock4jPeer;
-import dev.distlock.bench.client.Primitive;
 import dev.distlock.bench.client.PrometheusMetrics;
 import dev.distlock.bench.client.RedissonPeer;
 import dev.distlock.bench.client.SpringIntegrationPeer;
@@ -48,14 +47,14 @@ enum Library {
 
     boolean runs(Trial trial) {
         Scenario scenario = trial.scenario();
-        boolean plain = trial.deployment() == Deployment.STANDALONE && scenario.primitive == Primitive.EXCLUSIVE;
+        boolean plain = trial.deployment() == Deployment.STANDALONE && scenario.isBasic();
         return switch (this) {
             case DISTLOCK -> true;
             case METERED -> Target.of(trial).stream().anyMatch(target -> target.subject() == this);
-            case REDISSON -> trial.outage() == Outage.NONE;
+            case REDISSON -> trial.outage() == Outage.NONE && trial.deployment() != Deployment.CLUSTER_OF_ONE;
             case SI_SPIN, SI_PUBSUB, LOCK4J -> plain;
-            case BUCKET4J, BUCKET4J_BATCHING -> scenario.primitive.isLimit();
-            case FLOOR -> plain && scenario.names > 1;
+            case BUCKET4J, BUCKET4J_BATCHING -> scenario.primitive.isLimit() && !trial.isVariation();
+            case FLOOR -> plain && !scenario.isContended();
         };
     }
 

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 final class Options {
 
     private static final String ANY_OF = "Any of ${COMPLETION-CANDIDATES}, in either case. Default: all.";
-    private static final Pace SMOKE = new Pace(Duration.ZERO, Duration.ZERO, Duration.ofMillis(100), 1, false);
+    private static final Pace SMOKE = new Pace(Duration.ZERO, Duration.ZERO, Duration.ofMillis(50), 1, false);
 
     @Option(names = "--libraries", split = ",", paramLabel = "NAME", description = ANY_OF)
     Set<Library> libraries = EnumSet.allOf(Library.class);
@@ -28,8 +28,12 @@ final class Options {
     @Option(names = "--networks", split = ",", paramLabel = "NAME", description = ANY_OF)
     Set<Network> networks = EnumSet.allOf(Network.class);
 
-    @Option(names = "--warm-up", paramLabel = "TIME", description = "For each library. Default: 25s.")
-    Duration warmUp = Duration.ofSeconds(25);
+    @Option(
+            names = "--warm-up",
+            paramLabel = "TIME",
+            description =
+                    "For each library, or 1s for each of its scenarios if that is more. 0s skips it. Default: 10s.")
+    Duration warmUp = Duration.ofSeconds(10);
 
     @Option(names = "--run", paramLabel = "TIME", description = "The measured length of a run. Default: 2s.")
     Duration run = Duration.ofSeconds(2);
@@ -61,7 +65,7 @@ final class Options {
     }
 
     Pace pace() {
-        return smoke ? SMOKE : new Pace(warmUp, Duration.ofMillis(400), run, rounds, true);
+        return smoke ? SMOKE : new Pace(warmUp, Duration.ofMillis(150), run, rounds, true);
     }
 
     List<String> workerJvmOptions() {

@@ -1,13 +1,19 @@
 package dev.distlock.bench;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Warms each worker once, then lets them take turns, so that a slow spell of the machine falls on all alike. */
 final class Schedule {
 
     /** Code compiled for one scenario is thrown away when the next takes other branches; a second pass restores it. */
     private static final int WARM_UP_PASSES = 2;
+
+    /** So that a library with many scenarios gets each of them compiled. */
+    private static final Duration SHORTEST_WARM_UP_RUN = Duration.ofMillis(500);
 
     private final List<WorkerProcess> workers;
     private final List<Trial> trials;
@@ -36,13 +42,15 @@ final class Schedule {
 
     private void warmUp(WorkerProcess worker) throws InterruptedException {
         System.err.println("warming up " + worker.library.label);
-        List<Trial> mix =
-                trials.stream().filter(trial -> worker.library.runs(trial)).toList();
+        // Another network or an outage runs much the same code, so one trial stands for them all.
+        Set<List<?>> seen = new HashSet<>();
+        List<Trial> mix = trials.stream()
+                .filter(trial -> worker.library.runs(trial) && seen.add(List.of(trial.scenario(), trial.deployment())))
+                .toList();
         int runs = mix.size() * WARM_UP_PASSES;
         for (int i = 0; i < runs; i++) {
-            Trial trial = mix.get(i % mix.size());
-            worker.run(trial, Duration.ZERO, pace.warmUp().dividedBy(runs));
-            settle(trial.outage().aftermath);
+            Duration share = pace.warmUp().dividedBy(runs);
+            worker.run(mix.get(i % mix.size()), Duration.ZERO, Collections.max(List.of(share, SHORTEST_WARM_UP_RUN)));
         }
         settle(worker.library.aftermath());
     }
@@ -53,7 +61,7 @@ final class Schedule {
                 Figures figures = worker.run(standings.trial, pace.leadIn(), pace.run());
                 standings.add(worker.library, figures);
                 System.err.printf(
-                        "round %d  %-28s %-28s %,9.0f cycles/s%n",
+                        "round %d  %-32s %-28s %,9.0f cycles/s%n",
                         round, standings.trial.label(), worker.library.label, figures.cyclesPerSecond());
                 settle(worker.library.aftermath().plus(standings.trial.outage().aftermath));
             }

@@ -5,7 +5,9 @@ import dev.distlock.harness.IndependentServers;
 import dev.distlock.harness.RedisCluster;
 import dev.distlock.harness.RedisDeployment;
 import dev.distlock.harness.RedisServer;
+import io.lettuce.core.cluster.SlotHash;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The running servers of one deployment, metered as a whole. */
@@ -17,6 +19,7 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
                     case STANDALONE -> List.of(RedisServer.start());
                     case REPLICATED -> primaryAndReplica();
                     case CLUSTER -> RedisCluster.start(false).servers();
+                    case CLUSTER_OF_ONE -> List.of(ownerOfAllSlots());
                     case REDLOCK -> IndependentServers.start().servers();
                 });
     }
@@ -53,6 +56,15 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
         return all.stream()
                 .filter(RedisServer::isUp)
                 .flatMap(server -> server.commands().info(section).lines());
+    }
+
+    private static RedisServer ownerOfAllSlots() {
+        // With no other node to tell it its address, it would announce none.
+        RedisServer server = RedisServer.start("--cluster-enabled", "yes", "--cluster-announce-ip", "127.0.0.1");
+        server.commands()
+                .clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT).toArray());
+        RedisDeployment.await().until(() -> server.commands().clusterInfo().contains("cluster_state:ok"));
+        return server;
     }
 
     private static List<RedisServer> primaryAndReplica() {

@@ -60,7 +60,7 @@ final class Tables {
                 target.isMetBy(ratio) ? "met" : "**missed**");
     }
 
-    private static String times(double ratio) {
+    static String times(double ratio) {
         return String.format(Locale.ROOT, "%.2fx", ratio);
     }
 

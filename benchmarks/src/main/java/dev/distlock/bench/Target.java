@@ -102,6 +102,9 @@ record Target(Trial trial, Library subject, Metric metric, double bound, Rival r
     }
 
     static List<Target> of(Trial trial) {
+        if (trial.isVariation()) {
+            return List.of(new Target(trial, RATE, trial.scenario().isContended() ? 2 : 1, REDISSON));
+        }
         return ALL.stream().filter(target -> trial.equals(target.trial)).toList();
     }
 

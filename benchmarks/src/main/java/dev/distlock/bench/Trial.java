@@ -16,11 +16,24 @@ record Trial(Scenario scenario, Deployment deployment, Network network, Outage o
 
     /** The other deployments are there to show what they cost in throughput, which a few trials do. */
     boolean isMeasured() {
+        boolean spreadOrHot = scenario == Scenario.SPREAD || scenario == Scenario.HOT;
+        boolean chosen = switch (deployment) {
+            case STANDALONE -> true;
+            case REPLICATED, REDLOCK -> spreadOrHot;
+            case CLUSTER -> spreadOrHot || scenario == Scenario.LIMIT_MANY;
+            case CLUSTER_OF_ONE -> scenario == Scenario.SPREAD;
+        };
+        return chosen
+                && (network == Network.LOOPBACK || (deployment == Deployment.STANDALONE && !scenario.isVariation()))
+                && (outage == Outage.NONE || deployment == Deployment.REDLOCK);
+    }
+
+    /** Whether it varies another trial, and so has the common target and only Redisson beside it. */
+    boolean isVariation() {
         return switch (deployment) {
-            case STANDALONE -> outage == Outage.NONE;
-            case REPLICATED, CLUSTER ->
-                scenario == Scenario.SPREAD && network == Network.LOOPBACK && outage == Outage.NONE;
-            case REDLOCK -> (scenario == Scenario.SPREAD || scenario == Scenario.HOT) && network == Network.LOOPBACK;
+            case STANDALONE -> scenario.isVariation();
+            case REPLICATED, CLUSTER -> scenario != Scenario.SPREAD;
+            case CLUSTER_OF_ONE, REDLOCK -> false;
         };
     }
 

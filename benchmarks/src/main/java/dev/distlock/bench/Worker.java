@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -58,12 +59,17 @@ final class Worker {
             throws InterruptedException, ExecutionException {
         List<Guard> guards = guards(scenario, endpoint);
         Holders holders = new Holders(scenario);
+        // The clock starts once all threads exist: beside busy ones, a thousand would take seconds to start.
+        CompletableFuture<Window> opening = new CompletableFuture<>();
+        List<Future<Tally>> tallies = new ArrayList<>();
+        for (int i = 0; i < scenario.shape.callers().threadsPerClient(); i++) {
+            guards.forEach(guard ->
+                    tallies.add(threads.submit(() -> new Contender(scenario, holders, opening.join()).contend(guard))));
+        }
         long start = System.nanoTime() + leadInNanos;
         Window window = new Window(start, start + lengthNanos);
-        List<Future<Tally>> tallies = new ArrayList<>();
-        for (int i = 0; i < scenario.threadsPerClient; i++) {
-            guards.forEach(guard -> tallies.add(threads.submit(new Contender(guard, scenario, holders, window))));
-        }
+        // From another thread, as waking them all could make this one late for the window.
+        threads.execute(() -> opening.complete(window));
         announceAt(window.start(), WINDOW_OPEN);
         announceAt(window.end(), WINDOW_SHUT);
 
@@ -79,11 +85,11 @@ final class Worker {
 
     private List<Guard> guards(Scenario scenario, Endpoint endpoint) {
         List<Client> clients = clientsByEndpoint.computeIfAbsent(endpoint, unused -> new ArrayList<>());
-        while (clients.size() < scenario.clients) {
+        while (clients.size() < scenario.shape.callers().clients()) {
             clients.add(library.connect(endpoint));
         }
         List<Guard> guards = clients.stream()
-                .limit(scenario.clients)
+                .limit(scenario.shape.callers().clients())
                 .map(client -> client.guard(scenario.primitive))
                 .toList();
         // Most libraries connect on first use, which is no part of a run.

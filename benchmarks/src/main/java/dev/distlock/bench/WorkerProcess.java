@@ -55,9 +55,13 @@ final class WorkerProcess {
         }
     }
 
-    /** A library that skipped the replica would win unfairly. One WAIT can cover a grant of each thread, at most. */
+    /**
+     * A library that skipped the replica would win unfairly. One WAIT can cover a grant of each thread, at most. A
+     * contended lock may also pass between one client's threads under a single grant, so there any WAIT will do.
+     */
     private void requireAcks(Scenario scenario, long cycles, long waits) {
-        if (waits * scenario.clients * scenario.threadsPerClient < cycles) {
+        long grants = scenario.isContended() ? Math.min(cycles, 1) : cycles;
+        if (waits * scenario.shape.callers().total() < grants) {
             throw new IllegalStateException(
                     library.label + " did not wait for the replica: " + waits + " WAITs in " + cycles + " cycles");
         }

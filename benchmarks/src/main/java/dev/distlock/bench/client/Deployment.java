@@ -7,6 +7,8 @@ public enum Deployment {
     REPLICATED,
     /** Three primaries with no replicas. */
     CLUSTER,
+    /** One primary with every slot, which shows what more of them change. */
+    CLUSTER_OF_ONE,
     /** Five independent servers, of which a majority must grant. */
     REDLOCK
 }

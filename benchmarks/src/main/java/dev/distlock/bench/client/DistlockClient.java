@@ -1,23 +1,33 @@
 package dev.distlock.bench.client;
 
+import dev.distlock.IdempotencyTemplate;
+import dev.distlock.LockRegistry;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.RateLimit;
 import dev.distlock.RateLimiter;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import reactor.core.publisher.Mono;
 
 /** The starter in a Boot application that sets only where Redis is. */
 public final class DistlockClient implements Client {
 
     private final LockTemplate locks;
     private final Limits limits;
+    private final LockRegistry registry;
+    private final AnnotatedService service;
+    private final AsyncGuard asyncLimits;
+    private final IdempotentCalls idempotent;
 
     public DistlockClient(Endpoint endpoint, Class<?>... beans) {
         var context = application(properties(endpoint).toArray(String[]::new))
+                .sources(AnnotatedService.class)
                 .sources(beans)
                 .run();
         locks = context.getBean(LockTemplate.class);
@@ -26,6 +36,14 @@ public final class DistlockClient implements Client {
             RateLimit limit = RateLimit.of(name, calls, Limits.PERIOD);
             return () -> limiter.tryAcquire(limit).allowed();
         });
+        asyncLimits = Limits.async(name -> {
+            RateLimit limit = RateLimit.of(name, Limits.HIGH, Limits.PERIOD);
+            return () -> limiter.acquireAsync(limit).thenApply(allowed -> true);
+        });
+        registry = context.getBean(LockRegistry.class);
+        service = context.getBean(AnnotatedService.class);
+        IdempotencyTemplate once = context.getBean(IdempotencyTemplate.class);
+        idempotent = new IdempotentCalls((key, work) -> once.execute(key, String.class, work::get));
     }
 
     public static SpringApplicationBuilder application(String... properties) {
@@ -44,7 +62,28 @@ public final class DistlockClient implements Client {
             case SEMAPHORE -> locking(claim -> LockRequest.of(claim.name()).permits(primitive.permits));
             case MULTI -> locking(claim -> LockRequest.of(claim.names()));
             case LIMIT, LOW_LIMIT -> limits.guard(primitive);
+            case ANNOTATED -> (claim, body) -> service.locked(claim.name(), body);
+            case JDK_LOCK -> Guard.of(claim -> registry.obtain(claim.name()));
+            case ASYNC -> (AsyncGuard) this::lockAsync;
+            case REACTIVE -> (AsyncGuard) this::lockReactively;
+            case ANNOTATED_LIMIT -> (claim, body) -> service.limited(claim.name(), body);
+            case ASYNC_LIMIT -> asyncLimits;
+            case FIRST_CALL -> idempotent::first;
+            case DUPLICATE_CALL -> idempotent::duplicate;
         };
+    }
+
+    private CompletionStage<?> lockAsync(Claim claim, Runnable body) {
+        return locks.executeAsync(LockRequest.of(claim.name()), lock -> {
+            body.run();
+            return CompletableFuture.completedFuture(claim);
+        });
+    }
+
+    private CompletionStage<?> lockReactively(Claim claim, Runnable body) {
+        return locks.reactive()
+                .execute(LockRequest.of(claim.name()), Mono.fromRunnable(body))
+                .toFuture();
     }
 
     private Guard locking(Function<Claim, LockRequest> request) {
@@ -57,7 +96,8 @@ public final class DistlockClient implements Client {
     private static List<String> properties(Endpoint endpoint) {
         return switch (endpoint.deployment()) {
             case STANDALONE, REPLICATED -> List.of("spring.data.redis.url=" + endpoint.url());
-            case CLUSTER -> List.of("spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses()));
+            case CLUSTER, CLUSTER_OF_ONE ->
+                List.of("spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses()));
             case REDLOCK ->
                 List.of(
                         "distributed-lock.backend=redlock",

@@ -10,7 +10,18 @@ public enum Primitive {
     /** A rate limit that is too high to be reached. */
     LIMIT(1),
     /** A rate limit that refuses most calls. */
-    LOW_LIMIT(1);
+    LOW_LIMIT(1),
+    /** The exclusive lock, through an annotation. The next three are its other interfaces. */
+    ANNOTATED(1),
+    JDK_LOCK(1),
+    ASYNC(1),
+    REACTIVE(1),
+    ANNOTATED_LIMIT(1),
+    ASYNC_LIMIT(1),
+    /** Idempotent work under a key that is new. */
+    FIRST_CALL(1),
+    /** Idempotent work that is already done. */
+    DUPLICATE_CALL(1);
 
     /** How many may hold a name at once, readers aside. */
     public final int permits;
@@ -20,6 +31,10 @@ public enum Primitive {
     }
 
     public boolean isLimit() {
-        return this == LIMIT || this == LOW_LIMIT;
+        return this == LIMIT || this == LOW_LIMIT || this == ANNOTATED_LIMIT || this == ASYNC_LIMIT;
+    }
+
+    public boolean isLock() {
+        return !isLimit() && this != FIRST_CALL && this != DUPLICATE_CALL;
     }
 }

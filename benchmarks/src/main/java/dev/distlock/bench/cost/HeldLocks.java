@@ -5,9 +5,7 @@ import static org.springframework.util.Assert.state;
 import dev.distlock.LockHandle;
 import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
-import dev.distlock.bench.client.DistlockClient;
 import dev.distlock.harness.RedisServer;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,11 +19,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Holds many locks and does nothing else, so that all the CPU and heap that the JVM then uses is theirs. */
-@Command(name = "held", description = "The CPU and heap that 100,000 held locks cost, on a real Redis.")
+@Command(name = "held", description = "The CPU and heap that many held locks cost, on a real Redis.")
 public final class HeldLocks implements Callable<Integer> {
 
     private static final int BATCH = 500;
-    private static final double TARGET_PERCENT = 5;
+    private static final double TARGET_PERCENT_PER_100_000 = 5;
     private static final double TARGET_BYTES = 1_000;
 
     @Mixin
@@ -34,25 +32,20 @@ public final class HeldLocks implements Callable<Integer> {
     @Option(names = "--rounds", paramLabel = "N", description = "Renewals of each lock to measure. Default: 2.")
     int rounds = 2;
 
+    @Option(names = "--count", paramLabel = "N", description = "Locks to hold. Default: 100000.")
+    int count = 100_000;
+
     @Override
     public Integer call() throws InterruptedException {
-        if (rounds < 1) {
-            System.err.println("--rounds must be above zero.");
+        if (rounds < 1 || count < 1) {
+            System.err.println("--rounds and --count must be above zero.");
             return CommandLine.ExitCode.USAGE;
         }
         // The default lease. It is stated because the measurement must span whole rounds of renewal.
         Duration lease = Duration.ofSeconds(smoke.on ? 2 : 30);
         try (RedisServer redis = RedisServer.start()) {
-            LockTemplate locks = DistlockClient.application(
-                            "spring.data.redis.url=" + redis.url(),
-                            "distributed-lock.lease-time=" + lease,
-                            "logging.level.dev.distlock=error",
-                            "distributed-lock.restart-grace=" + (smoke.on ? "0s" : "3s"))
-                    // The locks end with their server. Releasing each would only add to the wait.
-                    .registerShutdownHook(false)
-                    .run()
-                    .getBean(LockTemplate.class);
-            measure(locks, redis, smoke.on ? BATCH : 100_000, lease.dividedBy(3));
+            LockTemplate locks = smoke.connect(redis, lease);
+            measure(locks, redis, smoke.on ? Math.min(BATCH, count) : count, lease.dividedBy(3));
         }
         return CommandLine.ExitCode.OK;
     }
@@ -61,7 +54,7 @@ public final class HeldLocks implements Callable<Integer> {
         // Connections and classes come before the baseline.
         locks.acquire("first").close();
         var unused = Usage.of(redis);
-        long emptyHeap = liveHeap();
+        long emptyHeap = Usage.liveHeap();
         List<LockHandle> held = acquire(locks, count);
 
         // The first round is the JIT compiler's.
@@ -69,12 +62,18 @@ public final class HeldLocks implements Callable<Integer> {
         Usage before = Usage.of(redis);
         Thread.sleep(round.multipliedBy(rounds).toMillis());
         Usage after = Usage.of(redis);
-        double bytes = (liveHeap() - emptyHeap) / (double) count;
+        double bytes = (Usage.liveHeap() - emptyHeap) / (double) count;
         state(held.stream().allMatch(LockHandle::isHeld), "A lock was lost.");
 
         double cpu = after.jvmPercentSince(before);
         System.out.printf(Locale.ROOT, "%,d locks were held through %d rounds of renewal.%n", count, rounds + 1);
-        System.out.printf(Locale.ROOT, "JVM: %.1f%% of a core; %s%n", cpu, smoke.verdict(cpu, TARGET_PERCENT));
+        double scaled = cpu * 100_000 / count;
+        System.out.printf(
+                Locale.ROOT,
+                "JVM: %.1f%% of a core, or %.1f%% for each 100,000; %s%n",
+                cpu,
+                scaled,
+                smoke.verdict(scaled, TARGET_PERCENT_PER_100_000));
         System.out.printf(Locale.ROOT, "Heap: %.0f bytes each; %s%n", bytes, smoke.verdict(bytes, TARGET_BYTES));
         System.out.printf(Locale.ROOT, "Redis: %.1f%% of a core.%n", after.redisPercentSince(before));
     }
@@ -82,16 +81,12 @@ public final class HeldLocks implements Callable<Integer> {
     private static List<LockHandle> acquire(LockTemplate locks, int count) {
         List<LockHandle> held = new ArrayList<>(count);
         while (held.size() < count) {
-            List<CompletableFuture<LockHandle>> batch = IntStream.range(held.size(), held.size() + BATCH)
+            List<CompletableFuture<LockHandle>> batch = IntStream.range(
+                            held.size(), Math.min(held.size() + BATCH, count))
                     .mapToObj(id -> locks.acquireAsync(LockRequest.of("order:" + id)))
                     .toList();
             batch.forEach(lock -> held.add(lock.join()));
         }
         return held;
-    }
-
-    private static long liveHeap() {
-        ManagementFactory.getMemoryMXBean().gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
