@@ -60,8 +60,15 @@ final class Options {
                         .flatMap(
                                 scenario -> networks.stream().map(network -> new Trial(scenario, deployment, network))))
                 .flatMap(trial -> Stream.of(Outage.values()).map(trial::with))
-                .filter(Trial::isMeasured)
+                .filter(trial -> trial.isMeasured() && !isSparedInSmoke(trial))
                 .toList();
+    }
+
+    /** A smoke run of every scenario leaves out the trials that take time and reach no new code. */
+    private boolean isSparedInSmoke(Trial trial) {
+        boolean repeats = EnumSet.of(Scenario.CLIENTS_16, Scenario.CROWD_SPREAD, Scenario.CROWD_HOT).contains(trial.scenario())
+                || (trial.network() == Network.ONE_MS && trial.scenario() != Scenario.SOLO);
+        return smoke && repeats && scenarios.size() == Scenario.values().length;
     }
 
     Pace pace() {

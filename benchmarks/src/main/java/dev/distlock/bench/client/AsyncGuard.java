@@ -3,7 +3,6 @@ package dev.distlock.bench.client;
 import java.util.concurrent.CompletionStage;
 
 /** A guard that blocks no thread, so that one thread can keep many cycles in flight. */
-@FunctionalInterface
 public interface AsyncGuard extends Guard {
 
     /** Completes once the release is done. */
