@@ -66,7 +66,8 @@ final class Options {
 
     /** A smoke run of every scenario leaves out the trials that take time and reach no new code. */
     private boolean isSparedInSmoke(Trial trial) {
-        boolean repeats = EnumSet.of(Scenario.CLIENTS_16, Scenario.CROWD_SPREAD, Scenario.CROWD_HOT).contains(trial.scenario())
+        boolean repeats = EnumSet.of(Scenario.CLIENTS_16, Scenario.CROWD_SPREAD, Scenario.CROWD_HOT)
+                        .contains(trial.scenario())
                 || (trial.network() == Network.ONE_MS && trial.scenario() != Scenario.SOLO);
         return smoke && repeats && scenarios.size() == Scenario.values().length;
     }
