@@ -32,8 +32,8 @@ final class Options {
             names = "--warm-up",
             paramLabel = "TIME",
             description =
-                    "For each library, or 1s for each of its scenarios if that is more. 0s skips it. Default: 10s.")
-    Duration warmUp = Duration.ofSeconds(10);
+                    "For each library, or 1s for each of its scenarios if that is more. 0s skips it. Default: 25s.")
+    Duration warmUp = Duration.ofSeconds(25);
 
     @Option(names = "--run", paramLabel = "TIME", description = "The measured length of a run. Default: 2s.")
     Duration run = Duration.ofSeconds(2);

@@ -268,12 +268,8 @@ local function makeMachine()
     return refusal or hasSpares(token) and token or -token
   end
 
-  local function renew(key, terms, claim, tokenAndThread)
-    local digits, thread = match(tokenAndThread, '^(%d+) (.*)')
+  local function renew(key, terms, claim, digits, thread, state, entry, mark)
     local token = tonumber(digits)
-    -- The token may have come from another server.
-    raise(token)
-    local state, entry, mark = read(key, claim, '!' .. claim)
     if mark == 'forced' then
       if match(entry, '^h %d+ (%d+)') == digits then
         return { mark }
@@ -287,7 +283,7 @@ local function makeMachine()
       return 0
     end
     if isHolder(entry) then
-      -- A full server refuses a script's first write if that needs memory, but none after it.
+      -- A write that needs no memory gets the next one past a full server.
       call('PEXPIREAT', key, lock.last)
       setExpiry(lock, claim, now + terms.time, digits .. match(entry, '^h %d+ %d+( %d+ )') .. caller .. thread)
     elseif terms.option == 1 and fits(lock, terms.permits) then
@@ -395,7 +391,7 @@ local function makeMachine()
     return 0
   end
 
-  return { acquire = acquire, release = release, n = renew, s = settle, i = inspect, f = force }
+  return { acquire = acquire, release = release, renew = renew, s = settle, i = inspect, f = force }
 end
 
 local machine
@@ -406,16 +402,19 @@ end
 
 -- Shortcuts: what the machine would do to a lock that nobody else wants, in the fewest steps
 
-local function takeFree(key, terms, claim, thread)
-  local token = nextToken()
+local function holdAlone(key, terms, claim, token, details)
   if not terms.state then
     terms.expiry = format('%d', now + terms.time)
     terms.state = '1 ' .. terms.permitsText .. ' 1 ' .. terms.expiry .. ' ' .. terms.expiry .. ' - - '
   end
-  call('HSET', key, STATE, terms.state .. claim,
-    claim, 'h ' .. terms.expiry .. format(' %d', token) .. sinceAndCaller .. thread)
+  call('HSET', key, STATE, terms.state .. claim, claim, 'h ' .. terms.expiry .. ' ' .. details)
   call('PEXPIREAT', key, terms.expiry)
   return hasSpares(token) and token or -token
+end
+
+local function takeFree(key, terms, claim, thread)
+  local token = nextToken()
+  return holdAlone(key, terms, claim, token, format('%d', token) .. sinceAndCaller .. thread)
 end
 
 local function acquire(key, terms, claim, thread)
@@ -428,6 +427,23 @@ local function acquireUnlessSettled(key, terms, claim, thread)
     return { 'settled', value:sub(#SETTLED + 1) }
   end
   return (value and general().acquire or takeFree)(key, terms, claim, thread)
+end
+
+local function renew(key, terms, claim, tokenAndThread)
+  local digits, thread = match(tokenAndThread, '^(%d+) (.*)')
+  local token = tonumber(digits)
+  -- The token may have come from another server.
+  raise(token)
+  local state, entry, mark = read(key, claim, '!' .. claim)
+  if entry and not mark and match(state, '^1 %d+ 1 %d+ %d+ %- ') then
+    local expiry, since = match(entry, '^h (%d+) %d+( %d+ )')
+    if tonumber(expiry) > now then
+      -- A full server refuses a script's first write if that needs memory, but none after it.
+      call('PEXPIREAT', key, expiry)
+      return holdAlone(key, terms, claim, token, digits .. since .. caller .. thread)
+    end
+  end
+  return general().renew(key, terms, claim, digits, thread, state, entry, mark)
 end
 
 local function release(key, terms, claim, lastToken)
@@ -446,6 +462,7 @@ end
 
 -- The batch
 
+local shortcuts = { a = acquire, o = acquireUnlessSettled, n = renew, r = release }
 local parsed, replies = {}, {}
 for i = 1, count do
   local text = ARGV[3 * i + 1]
@@ -453,7 +470,7 @@ for i = 1, count do
   if not terms then
     local verb, permits, millis, option = match(text, '(.) (%d+) (%d+) (%d+)')
     terms = {
-      run = verb == 'a' and acquire or verb == 'r' and release or verb == 'o' and acquireUnlessSettled or general()[verb],
+      run = shortcuts[verb] or general()[verb],
       permitsText = permits, permits = tonumber(permits), time = tonumber(millis), option = tonumber(option),
     }
     parsed[text] = terms

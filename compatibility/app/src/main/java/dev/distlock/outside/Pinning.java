@@ -48,9 +48,11 @@ final class Pinning implements AutoCloseable {
         }
     }
 
-    /** The JVM pins a thread that finds another loading its class. Nowhere else does JDK 25 pin one on a monitor. */
+    /** The JVM pins a thread that finds another loading or initialising its class, and on no other monitor. */
     private static boolean isClassLoading(RecordedEvent event) {
-        return isIn(ClassLoader.class, event) || "Contended monitor enter".equals(event.getString("blockingOperation"));
+        return isIn(ClassLoader.class, event)
+                || String.valueOf(event.getString("pinnedReason")).startsWith("Waited for initialization of")
+                || "Contended monitor enter".equals(event.getString("blockingOperation"));
     }
 
     private static boolean isIn(Class<?> type, RecordedEvent event) {
