@@ -35,7 +35,7 @@ final class MethodShape {
 
     static String calledPastTheProxy(Kind kind) {
         return "The container calls it past the proxy, so it would run " + kind.unguarded + ". Use " + kind.template
-                + " in it, or listen for ApplicationReadyEvent instead.";
+                + " in it, or listen for ApplicationReadyEvent or ContextClosedEvent instead.";
     }
 
     /** Whether a proxy for a bean of this type can override the method. */

@@ -37,6 +37,9 @@ interface ResultKind {
 
     /** A rate limit is about the start of the work alone, so it takes any type. */
     static ResultKind of(LockedMethod locked) {
+        if (locked.kind() != Kind.RATE_LIMIT) {
+            refuseWrappedWork(ResolvableType.forMethodReturnType(locked.method(), locked.type()));
+        }
         try {
             ResultKind kind = of(locked.method(), locked.type());
             return locked.kind() == Kind.RATE_LIMIT && kind instanceof UndeclaredResult
@@ -69,15 +72,6 @@ interface ResultKind {
                 return new FutureResult(value);
             }
         }
-        if (type == Optional.class || type.getName().matches("org\\.springframework\\.http\\.(Http|Response)Entity")) {
-            Class<?> inside = declared.getGeneric().toClass();
-            if (isAsync(inside) || isFinishedByMvc(inside)) {
-                throw new IllegalArgumentException(
-                        "It returns a " + inside.getSimpleName() + " inside a " + type.getSimpleName()
-                                + ", whose work would outlive the lock. Annotate the method that makes the "
-                                + inside.getSimpleName() + " instead.");
-            }
-        }
         if (!isAsync(type) && !isFinishedByMvc(type)) {
             return type == Object.class ? new UndeclaredResult() : new DirectResult(type);
         }
@@ -91,6 +85,28 @@ interface ResultKind {
         }
         throw new IllegalArgumentException("It returns a " + type.getSimpleName() + ", whose work could outlive the "
                 + "lock. Declare CompletableFuture, CompletionStage, Mono or Flux; a plain Future needs @Async.");
+    }
+
+    /** Only the outermost future or stream is followed to its end. */
+    private static void refuseWrappedWork(ResolvableType declared) {
+        ResolvableType outer = declared;
+        // A type variable's bound can lead back to itself.
+        for (int depth = 0; depth < 4 && (isAsync(outer.toClass()) || isWrapper(outer.toClass())); depth++) {
+            Class<?> inside = outer.getGeneric().toClass();
+            if (isAsync(inside) || isFinishedByMvc(inside)) {
+                throw new IllegalArgumentException("It returns a " + inside.getSimpleName() + " inside a "
+                        + outer.toClass().getSimpleName()
+                        + ", whose work would outlive the lock. Annotate the method that makes the "
+                        + inside.getSimpleName() + " instead.");
+            }
+            outer = outer.getGeneric();
+        }
+    }
+
+    private static boolean isWrapper(Class<?> type) {
+        return type == Optional.class
+                || Set.of("org.springframework.http.HttpEntity", "org.springframework.http.ResponseEntity")
+                        .contains(type.getName());
     }
 
     static boolean isAsync(Class<?> type) {

@@ -408,7 +408,7 @@ class SelfInvocationTest {
         }
 
         public void thread() {
-            new Thread(this::locked).start();
+            new Thread(this::locked, toString()).start();
         }
 
         public CompletableFuture<Void> followed() {

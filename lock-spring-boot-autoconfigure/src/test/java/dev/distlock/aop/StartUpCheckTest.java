@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import dev.distlock.DistributedLock;
 import dev.distlock.LockMode;
 import dev.distlock.OnBusy;
+import dev.distlock.RateLimited;
 import dev.distlock.autoconfigure.TestApplication;
 import io.reactivex.rxjava3.core.Single;
 import jakarta.annotation.PostConstruct;
@@ -32,6 +33,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.context.request.async.DeferredResult;
 import reactor.core.publisher.ConnectableFlux;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 class StartUpCheckTest {
 
@@ -348,6 +350,7 @@ class StartUpCheckTest {
                         .getFailure()
                         .hasMessageContainingAll(
                                 "#stream(): It returns a Flux inside a ResponseEntity",
+                                "#later(): It returns a Flux inside a ResponseEntity",
                                 "#close(): The container calls it")
                         .hasMessageNotContaining("#plain"));
     }
@@ -359,8 +362,18 @@ class StartUpCheckTest {
         }
 
         @DistributedLock
-        public ResponseEntity<List<String>> plain() {
-            return ResponseEntity.ok(List.of());
+        public Mono<ResponseEntity<Flux<String>>> later() {
+            return Mono.empty();
+        }
+
+        @RateLimited(limit = 1, period = "1s")
+        public Mono<ResponseEntity<Flux<String>>> plainlyLimited() {
+            return Mono.empty();
+        }
+
+        @DistributedLock
+        public Mono<ResponseEntity<List<String>>> plain() {
+            return Mono.empty();
         }
 
         @Override

@@ -52,11 +52,7 @@ final class Search {
                 words.add(value);
                 leadsToThis |= value.leadsToThis();
             }
-            if (leadsToThis
-                    && call.makesTask()
-                    && i + 1 < calls.size()
-                    && calls.get(i + 1).handsOff()
-                    && !elsewhere) {
+            if (leadsToThis && call.makesTask() && isHandedOff(calls.subList(i + 1, calls.size())) && !elsewhere) {
                 Search task = new Search(files, reached, true);
                 task.follow(call, words);
                 found.addAll(task.found);
@@ -64,6 +60,15 @@ final class Search {
                 follow(call, words);
             }
         }
+    }
+
+    /** A task goes to the next call that takes arguments, unless that makes another. */
+    private static boolean isHandedOff(List<Invocation> later) {
+        return later.stream()
+                .filter(call -> call.makesTask() || !call.descriptor().startsWith("()"))
+                .findFirst()
+                .filter(Invocation::handsOff)
+                .isPresent();
     }
 
     private void follow(Invocation call, List<Value> words) {
