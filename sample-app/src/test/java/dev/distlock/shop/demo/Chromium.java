@@ -60,8 +60,10 @@ final class Chromium implements AutoCloseable {
 
     @Override
     public void close() {
-        try (service) {
+        try {
             page.quit();
+        } finally {
+            service.stop(); // Closing it would leave its process running.
         }
     }
 }
