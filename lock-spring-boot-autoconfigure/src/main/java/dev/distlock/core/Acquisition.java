@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Acquisition extends CompletableFuture<List<Hold>> {
 
+    /** Most calls have few names and find them all free, so they need one round trip. */
+    private static final int FIRST_ROUND = 16;
+
     private final Lines lines;
     private final List<String> names;
     private final List<LockOptions> options;
@@ -55,7 +58,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             return acquisition;
         }
         acquisition.observe(engine, request);
-        acquisition.take(0, 1);
+        acquisition.take(0, FIRST_ROUND);
         return acquisition;
     }
 
