@@ -13,10 +13,7 @@ public interface RateLimiter {
 
     /** Returns when it is the caller's turn, or throws {@link RateLimitExceededException}. */
     default void acquire(RateLimit limit) {
-        RateDecision decision = tryAcquire(limit);
-        if (!decision.allowed()) {
-            throw new RateLimitExceededException(limit, decision.retryAfter());
-        }
+        tryAcquire(limit).orThrow(limit);
     }
 
     /** As {@link #acquire}, but a refusal is a result. */

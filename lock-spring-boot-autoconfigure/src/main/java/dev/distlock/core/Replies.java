@@ -12,6 +12,7 @@ public final class Replies {
 
     public static <T> T await(CompletableFuture<T> reply, String name) {
         try {
+            Parking.await(reply, true);
             return reply.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

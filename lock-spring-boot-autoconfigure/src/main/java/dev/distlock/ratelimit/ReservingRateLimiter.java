@@ -1,6 +1,5 @@
 package dev.distlock.ratelimit;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -9,19 +8,17 @@ import dev.distlock.LockInterruptedException;
 import dev.distlock.LockUnavailableException;
 import dev.distlock.RateDecision;
 import dev.distlock.RateLimit;
-import dev.distlock.RateLimitExceededException;
 import dev.distlock.RateLimiter;
 import dev.distlock.core.Callbacks;
 import dev.distlock.core.LockEngine;
 import dev.distlock.core.Observer;
-import dev.distlock.core.Parking;
 import dev.distlock.core.RateStore;
+import dev.distlock.core.Replies;
 import dev.distlock.core.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 
 /** Reserves each caller's turn in one request, so that waiting costs the store nothing. Any thread may use it. */
 public final class ReservingRateLimiter implements RateLimiter {
@@ -42,22 +39,14 @@ public final class ReservingRateLimiter implements RateLimiter {
 
     @Override
     public RateDecision tryAcquire(RateLimit limit) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new LockInterruptedException(limit.name(), new InterruptedException());
+        }
+        CompletableFuture<RateDecision> decision = decide(limit);
         try {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            CompletableFuture<RateDecision> decision = decide(limit);
-            Parking.await(decision, true);
-            try {
-                return decision.get();
-            } finally {
-                decision.cancel(false);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new LockInterruptedException(limit.name(), e);
-        } catch (ExecutionException e) {
-            throw (RuntimeException) requireNonNull(e.getCause()).fillInStackTrace();
+            return Replies.await(decision, limit.name());
+        } finally {
+            decision.cancel(false);
         }
     }
 
@@ -69,16 +58,11 @@ public final class ReservingRateLimiter implements RateLimiter {
             return result;
         }
         CompletableFuture<RateDecision> decision = decide(limit);
-        Runnable delivery = Callbacks.withCallersContext(() -> deliver(() -> require(decision.join(), limit), result));
+        Runnable delivery =
+                Callbacks.withCallersContext(() -> deliver(() -> decision.join().orThrow(limit), result));
         decision.whenComplete((decided, failure) -> Callbacks.POOL.execute(delivery));
         result.whenComplete((done, failure) -> decision.cancel(false));
         return result;
-    }
-
-    private static void require(RateDecision decision, RateLimit limit) {
-        if (!decision.allowed()) {
-            throw new RateLimitExceededException(limit, decision.retryAfter());
-        }
     }
 
     private static void deliver(Runnable check, CompletableFuture<Void> result) {

@@ -42,6 +42,7 @@ final class Deployment {
     final Connector connector;
     final Topology topology;
     final Keys keys;
+    final RedisRates rates = new RedisRates(this);
 
     /** How the scripts describe a holder in this process, up to its thread. */
     final byte[] caller;
@@ -199,6 +200,7 @@ final class Deployment {
     void drain() {
         drainDue.set(false);
         for (Operation<?> operation; !closed && (operation = inbox.poll()) != null; ) {
+            operation.seal();
             operation.slot = keys.slotOf(operation.key);
             Server server = operation.importer != null ? operation.importer : topology.primaryOf(operation.slot);
             if (server == null) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.distlock.core.Answer;
 import dev.distlock.core.Occupancy;
-import dev.distlock.core.RateStore;
 import dev.distlock.core.StoreException;
 import dev.distlock.core.Tenure;
 import java.util.List;
@@ -44,6 +43,9 @@ abstract class Operation<T> extends CompletableFuture<T> {
     }
 
     abstract T read(Object reply, Origin origin);
+
+    /** It is about to be sent, and its arguments must be final. */
+    void seal() {}
 
     boolean acquires() {
         return false;
@@ -110,24 +112,29 @@ abstract class Operation<T> extends CompletableFuture<T> {
         }
     }
 
-    /** A release, by the holder or by force, or a settlement. */
-    static final class Release extends Operation<Boolean> {
+    /** A release, by the holder or by force. It says whether the lock was held. */
+    static class Release extends Operation<Boolean> {
 
-        private final boolean settles;
-
-        Release(byte[] key, String terms, String claim, String detail, boolean settles) {
+        Release(byte[] key, String terms, String claim, String detail) {
             super(Script.LOCKS, key, terms, claim, detail);
-            this.settles = settles;
-        }
-
-        @Override
-        boolean needsReplicas(Object reply) {
-            return settles;
         }
 
         @Override
         Boolean read(Object reply, Origin origin) {
             return reply.equals(1L);
+        }
+    }
+
+    /** A release that leaves a record, which a failover must not lose. */
+    static final class Settle extends Release {
+
+        Settle(byte[] key, String terms, String claim, String record) {
+            super(key, terms, claim, record);
+        }
+
+        @Override
+        boolean needsReplicas(Object reply) {
+            return true;
         }
     }
 
@@ -164,20 +171,6 @@ abstract class Operation<T> extends CompletableFuture<T> {
                                     (Long) entry.get(3),
                                     markOf(entry.get(4))))
                             .toList();
-        }
-    }
-
-    static final class Reservation extends Operation<RateStore.Turn> {
-
-        Reservation(byte[] key, String terms) {
-            super(Script.RATES, key, terms);
-        }
-
-        @Override
-        RateStore.Turn read(Object reply, Origin origin) {
-            List<?> times = (List<?>) reply;
-            long at = (Long) times.get(0);
-            return new RateStore.Turn(at > 0, Math.abs(at), (Long) times.get(1));
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.distlock.redis;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
-
 import dev.distlock.core.Answer;
 import dev.distlock.core.Checkup;
 import dev.distlock.core.Claim;
@@ -59,14 +57,12 @@ public final class RedisLockStore implements LockStore {
     @Override
     public CompletableFuture<Boolean> release(Claim claim, long lastToken, long lingerMillis) {
         String terms = "r 0 " + lingerMillis + " 0";
-        return deployment()
-                .submit(new Operation.Release(key(claim), terms, id(claim), Long.toString(lastToken), false));
+        return deployment().submit(new Operation.Release(key(claim), terms, id(claim), Long.toString(lastToken)));
     }
 
     @Override
     public CompletableFuture<Boolean> settle(Claim claim, String record, long keepMillis) {
-        return deployment()
-                .submit(new Operation.Release(key(claim), "s 0 " + keepMillis + " 0", id(claim), record, true));
+        return deployment().submit(new Operation.Settle(key(claim), "s 0 " + keepMillis + " 0", id(claim), record));
     }
 
     @Override
@@ -78,7 +74,7 @@ public final class RedisLockStore implements LockStore {
     public CompletableFuture<Boolean> force(String name, long token) {
         return deployment()
                 .submit(new Operation.Release(
-                        deployment().keys.lock(name), "f 0 0 0", "", Long.toUnsignedString(token), false));
+                        deployment().keys.lock(name), "f 0 0 0", "", Long.toUnsignedString(token)));
     }
 
     @Override
@@ -104,12 +100,7 @@ public final class RedisLockStore implements LockStore {
 
     @Override
     public RateStore rates() {
-        return limit -> {
-            byte[] key = deployment().keys.lock(RateStore.nameOf(limit));
-            String terms =
-                    limit.limit() + " " + RateStore.periodMicros(limit) + " " + MICROSECONDS.convert(limit.waitTime());
-            return deployment().submit(new Operation.Reservation(key, terms));
-        };
+        return deployment().rates;
     }
 
     @Override

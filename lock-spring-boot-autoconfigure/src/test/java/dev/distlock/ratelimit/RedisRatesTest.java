@@ -13,11 +13,14 @@ import dev.distlock.RateLimit;
 import dev.distlock.RateLimiter;
 import dev.distlock.core.Fleet;
 import dev.distlock.core.LockEngine;
+import dev.distlock.core.RateContract;
 import dev.distlock.core.RateStore;
 import dev.distlock.harness.RedisServer;
 import io.lettuce.core.KillArgs;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -77,6 +80,31 @@ class RedisRatesTest {
                 .hasSizeLessThan(200)
                 .filteredOn(turn -> !turn.equals("1"))
                 .hasSize(100);
+    }
+
+    @Test
+    void callsThatComeTogetherEachGetTheirOwnTurnInOrder() {
+        RateLimit limit = HOURLY.waitTime(Duration.ofMinutes(150));
+        List<CompletableFuture<RateStore.Turn>> calls =
+                Stream.generate(() -> store.reserve(limit)).limit(1000).toList();
+
+        List<Instant> turns = calls.stream()
+                .map(CompletableFuture::join)
+                .filter(RateStore.Turn::reserved)
+                .map(turn -> Instant.EPOCH.plus(turn.at(), ChronoUnit.MICROS))
+                .toList();
+        assertThat(turns).hasSize(15).isSorted();
+        assertThat(RateContract.fullestWindow(turns, limit.period())).isEqualTo(5);
+        assertThat(redis.llen(keyOf(limit))).isEqualTo(5);
+    }
+
+    @Test
+    void spentLimitRefusesWithoutRedisButSoonSeesItsKeyDeleted() {
+        assertThat(allowedOf(1000, limiter, HOURLY)).isEqualTo(5);
+        assertThat(redis.info("commandstats")).containsPattern("cmdstat_evalsha:calls=[1-4]?\\d?\\d,");
+
+        redis.del(keyOf(HOURLY));
+        await().until(() -> limiter.tryAcquire(HOURLY).allowed());
     }
 
     @Test
