@@ -53,7 +53,10 @@ public interface LockTemplate {
         }
     }
 
-    /** As {@link #acquire(LockRequest)}, with no thread blocked. Cancelling the future gives up the wait. */
+    /**
+     * As {@link #acquire(LockRequest)}, with no thread blocked. Cancelling the future gives up the wait. Cancelling a
+     * stage chained to it does not, and that stage then never closes the handle: use {@link #executeAsync} there.
+     */
     CompletableFuture<LockHandle> acquireAsync(LockRequest request);
 
     /**

@@ -51,4 +51,9 @@ public final class LockingCacheManager implements CacheManager, InitializingBean
     public Collection<String> getCacheNames() {
         return caches.getCacheNames();
     }
+
+    @Override
+    public void resetCaches() {
+        caches.resetCaches();
+    }
 }

@@ -59,15 +59,20 @@ record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
                         hit -> hit == null ? retrieveLocked(loader) : CompletableFuture.completedFuture(valueOf(hit)));
     }
 
+    /** Gives a copy: a stage that its caller has cancelled never runs, and this one alone releases the lock. */
     private <T> CompletableFuture<T> retrieveLocked(Supplier<CompletableFuture<T>> loader) {
-        return locks.acquireAsync(request()).thenCompose(lock -> {
-            // Composed, so that a loader that throws releases the lock too.
-            CompletableFuture<T> loaded =
-                    CompletableFuture.completedFuture(key).thenCompose(missing -> cache.retrieve(missing, loader));
-            return loaded.handle((value, failure) -> true)
-                    .thenCompose(ended -> release(lock))
-                    .thenCompose(released -> loaded);
-        });
+        CompletableFuture<LockHandle> granted = locks.acquireAsync(request())
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explained(failure)));
+        return granted.thenCompose(lock -> retrieveUnder(lock, loader)).copy();
+    }
+
+    private <T> CompletableFuture<T> retrieveUnder(LockHandle lock, Supplier<CompletableFuture<T>> loader) {
+        // Composed, so that a loader that throws releases the lock too.
+        CompletableFuture<T> loaded =
+                CompletableFuture.completedFuture(key).thenCompose(missing -> cache.retrieve(missing, loader));
+        return loaded.handle((value, failure) -> true)
+                .thenCompose(ended -> release(lock))
+                .thenCompose(released -> loaded);
     }
 
     private LockHandle awaitLock() {
@@ -80,9 +85,7 @@ record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
             Thread.currentThread().interrupt();
             throw new LockInterruptedException(EntryName.of(cache, key), e);
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof LockBusyException busy
-                    ? stillLoading(busy)
-                    : (RuntimeException) requireNonNull(e.getCause());
+            throw (RuntimeException) explained(requireNonNull(e.getCause()));
         }
     }
 
@@ -94,7 +97,11 @@ record Load(Cache cache, Object key, LockTemplate locks, Duration waitTime) {
         return LockRequest.of(EntryName.of(cache, key)).waitTime(waitTime).tag("cache");
     }
 
-    private LockBusyException stillLoading(LockBusyException busy) {
+    /** A busy lock's own message names a cure that a cache's user does not have. */
+    private Throwable explained(Throwable failure) {
+        if (!(failure instanceof LockBusyException busy)) {
+            return failure;
+        }
         return new LockBusyException(
                 busy.getLockName(),
                 busy.getHolder(),

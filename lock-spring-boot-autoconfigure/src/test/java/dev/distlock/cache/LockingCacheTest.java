@@ -14,9 +14,11 @@ import static org.mockito.Mockito.verifyNoInteractions;
 
 import dev.distlock.LockBusyException;
 import dev.distlock.LockHandle;
+import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.LockingCacheManager;
 import dev.distlock.autoconfigure.TestApplication;
+import dev.distlock.test.TestLocks;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -129,6 +131,22 @@ class LockingCacheTest {
             assertThatExceptionOfType(LockBusyException.class)
                     .isThrownBy(() -> impatient.get("stuck", () -> "loaded"))
                     .withMessageContaining("LockingCacheManager");
+            assertThat(impatient.retrieve("stuck", () -> completedFuture("loaded")))
+                    .failsWithin(Duration.ofMinutes(1))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(LockBusyException.class)
+                    .withMessageContaining("LockingCacheManager");
+        }
+    }
+
+    @Test
+    void aWaiterThatIsCancelledLeavesNoLockBehind() {
+        try (TestLocks locks = new TestLocks()) {
+            Cache own = new LockingCache(new ConcurrentMapCache("prices"), locks, Duration.ofMinutes(1));
+            try (var other = locks.holdElsewhere("cache:prices:left")) {
+                own.retrieve("left", () -> completedFuture("loaded")).cancel(false);
+            }
+            assertThat(locks.tryAcquire(LockRequest.of("cache:prices:left"))).isPresent();
         }
     }
 
