@@ -18,10 +18,8 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ObjectUtils;
 
 /** Finds beans with locked methods that get no lock proxy at all. Beans may be made, and watched, on any thread. */
 final class ProxyCheck implements BeanPostProcessor {
@@ -62,25 +60,7 @@ final class ProxyCheck implements BeanPostProcessor {
                     "Remove final, or in Kotlin add open",
                     findings);
         }
-        checkNamedCallbacks(name, type, findings);
-    }
-
-    /** An annotation on the class is not meant for what the container calls, so only a method's own is a mistake. */
-    private void checkNamedCallbacks(String name, Class<?> type, Findings findings) {
-        if (!hasLocks(type)
-                || !beans.containsBeanDefinition(name)
-                || !(beans.getMergedBeanDefinition(name) instanceof AbstractBeanDefinition definition)) {
-            return;
-        }
-        for (LockedMethod locked : LockedMethod.allOf(type)) {
-            String method = locked.method().getName();
-            if (locked.method().getParameterCount() == 0
-                    && LockAnnotations.kindsOn(locked.declaration()).contains(locked.kind())
-                    && (ObjectUtils.containsElement(definition.getInitMethodNames(), method)
-                            || ObjectUtils.containsElement(definition.getDestroyMethodNames(), method))) {
-                findings.add(locked, MethodShape.calledPastTheProxy(locked.kind()));
-            }
-        }
+        CallbackCheck.run(beans, name, type, findings);
     }
 
     /** Whatever exists while definitions are still being read has come too soon for any proxy. */
@@ -106,7 +86,7 @@ final class ProxyCheck implements BeanPostProcessor {
         watching = false;
         watched.forEach((name, bean) -> {
             checkProxy(name, bean, findings);
-            checkNamedCallbacks(name, bean.getClass(), findings);
+            CallbackCheck.run(beans, name, bean.getClass(), findings);
         });
         watched.clear();
     }

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Scope;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -104,6 +105,30 @@ class StartUpCheckTest {
                 NamedCallbacks.class,
                 "Migration#begin(): The container calls it past the proxy",
                 "Migration#end(): The container calls it past the proxy");
+    }
+
+    @Test
+    void anAnnotatedDestroyMethodThatSpringInfersStopsTheStart() {
+        TestApplication.assertRefused(
+                InferredCallbacks.class,
+                "Pump#shutdown(): The container calls it past the proxy",
+                "Valve#close(): The container calls it past the proxy",
+                "@Bean(destroyMethod = \"\")");
+    }
+
+    @Test
+    void anInferredDestroyMethodIsFoundInAClassThatItsDefinitionHides() {
+        TestApplication.assertRefused(HiddenPump.class, "Pump#shutdown(): The container calls it past the proxy");
+    }
+
+    @Test
+    void aShutdownMethodThatTheContainerDoesNotCallIsLocked() {
+        TestApplication.runner()
+                .withBean("component", Pump.class)
+                .withBean(UncalledShutdowns.class)
+                .run(context -> assertThat(context.getBeansOfType(Pump.class).values())
+                        .extracting(Pump::shutdown)
+                        .containsExactly("pump", "pump", "pump", "pump"));
     }
 
     @Test
@@ -192,6 +217,59 @@ class StartUpCheckTest {
         Migration migration() {
             return new Migration();
         }
+    }
+
+    static class InferredCallbacks {
+        @Bean
+        Pump pump() {
+            return new Pump();
+        }
+
+        @Bean
+        Valve valve() {
+            return new Valve();
+        }
+    }
+
+    static class HiddenPump {
+        @Bean
+        Object pump() {
+            return new Pump();
+        }
+    }
+
+    static class UncalledShutdowns {
+        @Bean(destroyMethod = "")
+        Pump optedOut() {
+            return new Pump();
+        }
+
+        @Bean
+        @Scope("prototype")
+        Pump prototype() {
+            return new Pump();
+        }
+
+        @Bean
+        ClosingPump closedInstead() {
+            return new ClosingPump();
+        }
+    }
+
+    static class Pump {
+        @DistributedLock(name = "pump")
+        public String shutdown() {
+            return TestApplication.currentLock();
+        }
+    }
+
+    static class ClosingPump extends Pump {
+        public void close() {}
+    }
+
+    static class Valve {
+        @DistributedLock
+        public void close() {}
     }
 
     static class Migration {
