@@ -88,6 +88,19 @@ class IdempotentMethodTest {
     }
 
     @Test
+    void aCachedCallOutlivesACancelAndIsRecorded() {
+        CompletableFuture<Receipt> first = new CompletableFuture<>();
+        Disposable running = payments.mono(key, Mono.fromFuture(first)).cache().subscribe();
+        await().until(() -> first.getNumberOfDependents() > 0);
+        running.dispose();
+        CompletableFuture<Receipt> duplicate =
+                payments.mono(key, Mono.fromSupplier(work)).toFuture();
+        first.complete(new Receipt(7));
+
+        assertThat(duplicate.join()).isEqualTo(new Receipt(7));
+    }
+
+    @Test
     void theResultIsRecordedOnlyAfterTheCallersCommit() {
         CompletableFuture<Receipt> duplicate = transactions.execute(status -> {
             payments.plain(key, work);
