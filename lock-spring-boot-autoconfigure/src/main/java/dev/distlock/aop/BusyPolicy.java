@@ -25,7 +25,7 @@ interface BusyPolicy {
                 if (!lock.fallback().isEmpty()) {
                     throw new IllegalArgumentException("A call cannot both skip and fall back. Remove one of the two.");
                 }
-                Object nothing = ResultKind.of(method).nothing();
+                Object nothing = ReturnTypes.kindOf(method).nothing();
                 yield (call, busy) -> nothing;
             }
         };

@@ -34,7 +34,7 @@ public final class DistributedLockAdvisor extends StaticMethodMatcherPointcutAdv
             Object target = requireNonNull(invocation.getThis());
             // An invocation remembers how far it has got, so a second subscription would skip the inner advice.
             Call.Body body = () -> proxied.invocableClone().proceed();
-            Call call = new Call(proxied.getProxy(), target, invocation.getArguments(), body);
+            Call call = new Call(proxied.getProxy(), target, invocation.getArguments(), proxied, body);
             return aspect.obtain().invoke(invocation.getMethod(), call);
         });
     }

@@ -32,7 +32,7 @@ public class DistributedLockAspect {
     @Around(POINTCUT)
     public @Nullable Object lock(ProceedingJoinPoint point) throws Throwable {
         Method method = ((MethodSignature) point.getSignature()).getMethod();
-        return invoke(method, new Call(point.getThis(), point.getTarget(), point.getArgs(), point::proceed));
+        return invoke(method, new Call(point.getThis(), point.getTarget(), point.getArgs(), null, point::proceed));
     }
 
     @Nullable

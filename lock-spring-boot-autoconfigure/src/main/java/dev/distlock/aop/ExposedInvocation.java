@@ -13,11 +13,12 @@ import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
  */
 record ExposedInvocation(ProxyMethodInvocation original, Call.Body body) implements ProxyMethodInvocation {
 
-    static Call.Body around(Call.Body body) {
+    static Call.Body around(@Nullable ProxyMethodInvocation known, Call.Body body) {
         try {
-            var current = (ProxyMethodInvocation) ExposeInvocationInterceptor.currentInvocation();
+            var current =
+                    known != null ? known : (ProxyMethodInvocation) ExposeInvocationInterceptor.currentInvocation();
             return () -> ExposeInvocationInterceptor.INSTANCE.invoke(new ExposedInvocation(current, body));
-        } catch (IllegalStateException noAspectApplies) {
+        } catch (IllegalStateException outerAdviceChangedThreads) {
             return body;
         }
     }

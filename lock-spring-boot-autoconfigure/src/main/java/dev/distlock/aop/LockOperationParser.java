@@ -44,7 +44,7 @@ final class LockOperationParser {
         List<Guard.Source> guards = new ArrayList<>(1);
         findings.gather(() -> guards.add(guards(method)));
         findings.throwIfAny();
-        return new LockOperation(guards.get(0), ResultKind.of(method), null);
+        return new LockOperation(guards.get(0), ReturnTypes.kindOf(method), null);
     }
 
     private Guard.Source guards(LockedMethod method) {

@@ -87,7 +87,7 @@ final class MethodExpression {
         return node instanceof Operator || children(node).anyMatch(MethodExpression::hasOperator);
     }
 
-    private static Stream<SpelNode> children(SpelNode node) {
+    static Stream<SpelNode> children(SpelNode node) {
         return IntStream.range(0, node.getChildCount()).mapToObj(node::getChild);
     }
 

@@ -26,7 +26,7 @@ final class MethodShape {
             problems.add(calledPastTheProxy(locked.kind()));
         }
         try {
-            ResultKind.of(locked);
+            ReturnTypes.kindOf(locked);
         } catch (IllegalArgumentException unfollowable) {
             problems.add(String.valueOf(unfollowable.getMessage()));
         }
@@ -62,7 +62,7 @@ final class MethodShape {
     static Type valueType(LockedMethod locked) {
         Type declared = ResolvableType.forMethodReturnType(locked.method(), locked.type())
                 .getType();
-        return ResultKind.of(locked)
+        return ReturnTypes.kindOf(locked)
                 .valueIn(ResolvableType.forType(GenericTypeResolver.resolveType(declared, locked.type())))
                 .getType();
     }

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
@@ -67,9 +66,7 @@ final class SameLock {
             return List.of(List.of(lock.name().isEmpty() ? method.qualifiedName() : lock.name()));
         }
         SpelNode key = parse(lock.key());
-        Stream<SpelNode> elements = key instanceof InlineList
-                ? IntStream.range(0, key.getChildCount()).mapToObj(key::getChild)
-                : Stream.of(key);
+        Stream<SpelNode> elements = key instanceof InlineList ? MethodExpression.children(key) : Stream.of(key);
         return elements.map(element -> List.of(lock.name(), normalize(element))).toList();
     }
 

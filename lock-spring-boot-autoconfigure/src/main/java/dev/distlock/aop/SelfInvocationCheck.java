@@ -105,8 +105,8 @@ final class SelfInvocationCheck {
             case IDEMPOTENCY -> false;
             // A caller that is over when it returns may leave the work behind.
             case LOCK ->
-                (!(call.elsewhere() || ResultKind.isAsync(callee.method().getReturnType()))
-                                || ResultKind.isAsync(holder.method().getReturnType()))
+                (!(call.elsewhere() || ReturnTypes.isAsync(callee.method().getReturnType()))
+                                || ReturnTypes.isAsync(holder.method().getReturnType()))
                         && SameLock.covers(holder, callee, call.passedOn());
         };
     }

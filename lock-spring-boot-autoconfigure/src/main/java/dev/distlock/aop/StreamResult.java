@@ -29,7 +29,7 @@ record StreamResult(ReactiveAdapter adapter, boolean suspends, Supplier<@Nullabl
     /** Spring has a suspending function proceed as a {@code Mono}, or as a {@code Flux} if it returns a flow. */
     static ResultKind suspending(Method method, Class<?> type) {
         boolean flow = type.getName().equals("kotlinx.coroutines.flow.Flow");
-        if (!flow && ResultKind.isAsync(type)) {
+        if (!flow && ReturnTypes.isAsync(type)) {
             throw new IllegalArgumentException("It suspends and returns a " + type.getSimpleName()
                     + ", whose work could outlive the lock. Await that in the function, or do not suspend.");
         }

@@ -10,7 +10,7 @@ final class UndeclaredResult implements BlockingResult {
     @Override
     public @Nullable Object settle(@Nullable Object returned, Guard held) {
         if (returned == null
-                || !ResultKind.isAsync(returned.getClass())
+                || !ReturnTypes.isAsync(returned.getClass())
                 || (returned instanceof Future<?> future && future.isDone())) {
             return returned;
         }

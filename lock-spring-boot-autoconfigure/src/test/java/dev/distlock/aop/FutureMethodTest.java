@@ -119,6 +119,15 @@ class FutureMethodTest {
     }
 
     @Test
+    void aBodyThatCameThroughTheAdvisorHasItsAspectsToo() {
+        CompletionStage<String> result;
+        try (LockHandle taken = occupy(CONTEXT, name)) {
+            result = jobs.advised(name);
+        }
+        assertThat(result.toCompletableFuture().join()).isEqualTo("done for " + name);
+    }
+
+    @Test
     void aLossFailsTheFuture() {
         CompletableFuture<String> result = jobs.run(name, this::begin);
         started.join();
@@ -221,6 +230,12 @@ class FutureMethodTest {
         @DistributedLock(key = "#name")
         public CompletionStage<String> advised(String name, Supplier<String> body) {
             return completedFuture(body.get());
+        }
+
+        @DistributedLock(key = "#name")
+        @DistributedLock(name = "second", key = "#name")
+        public CompletionStage<String> advised(String name) {
+            return completedFuture("done");
         }
 
         @DistributedLock(key = "#name", waitTime = "0s", onBusy = OnBusy.SKIP)
