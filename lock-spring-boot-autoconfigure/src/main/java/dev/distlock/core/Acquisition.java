@@ -83,7 +83,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
     private void observe(LockEngine engine, LockRequest request) {
         firstNew = Arrays.asList(holds).indexOf(null);
         if (firstNew >= 0) {
-            caller = caller.watchedBy(lines.observer.begin(request, engine.settles));
+            caller = caller.watchedBy(lines.observer.begin(request, engine.settles, caller.since()));
         }
     }
 

@@ -10,8 +10,8 @@ public interface Observer {
 
     Observer NONE = new Observer() {};
 
-    /** A call begins to wait, on its own thread. Re-entry is not reported. */
-    default Probe begin(LockRequest request, boolean idempotent) {
+    /** A call begins to wait, on its own thread, at this reading of the monotonic clock. Re-entry is not reported. */
+    default Probe begin(LockRequest request, boolean idempotent, long since) {
         return Probe.NONE;
     }
 

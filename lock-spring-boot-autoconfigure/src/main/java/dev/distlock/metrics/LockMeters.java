@@ -39,15 +39,19 @@ final class LockMeters {
         failedReleases = make.counter("distlock.failed.releases", "Releases that had to be retried in the background");
     }
 
-    Probe begin() {
+    Probe begin(long since) {
         waiters.increment();
-        return new Call();
+        return new Call(since);
     }
 
     private final class Call implements Probe {
 
-        /** The start of the wait, and then of the hold. */
-        private volatile long since = System.nanoTime();
+        /** The start of the wait, and then of the hold. The engine orders the events that use it. */
+        private long since;
+
+        Call(long since) {
+            this.since = since;
+        }
 
         @Override
         public void granted() {

@@ -28,10 +28,10 @@ public final class Meters implements Observer {
     }
 
     @Override
-    public Probe begin(LockRequest request, boolean idempotent) {
+    public Probe begin(LockRequest request, boolean idempotent, long since) {
         return idempotent
                 ? find(idempotentCalls, request.getTag(), IdempotentMeters::new)
-                : find(locks, request.getTag(), LockMeters::new).begin();
+                : find(locks, request.getTag(), LockMeters::new).begin(since);
     }
 
     @Override

@@ -32,10 +32,10 @@ public final class Shield implements Observer {
     }
 
     @Override
-    public Probe begin(LockRequest request, boolean idempotent) {
-        Probe first = trusted.begin(request, idempotent);
+    public Probe begin(LockRequest request, boolean idempotent, long since) {
+        Probe first = trusted.begin(request, idempotent, since);
         try {
-            Probe second = added.begin(request, idempotent);
+            Probe second = added.begin(request, idempotent, since);
             return second.equals(Probe.NONE) ? first : new Both(first, second);
         } catch (RuntimeException e) {
             report(e);

@@ -18,7 +18,7 @@ public record Spans(ObservationRegistry registry) implements Observer {
     public static final String PREFIX = "distlock.span.";
 
     @Override
-    public Probe begin(LockRequest request, boolean idempotent) {
+    public Probe begin(LockRequest request, boolean idempotent, long since) {
         Observation parent = registry.getCurrentObservation();
         return parent == null || parent.isNoop() ? Probe.NONE : new Traced(parent, request);
     }
