@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockRequest {
 
+    /** Names that begin with this are the library's own, and are refused. */
+    public static final String RESERVED_PREFIX = "~distlock:";
+
     static final String UNTAGGED = "untagged";
 
     private static final int MAX_NAME_BYTES = 4096;
-    private static final String RESERVED = "~distlock:";
     private static final int MAX_NAMES = 10_000;
 
     private final List<String> names;
@@ -165,9 +167,9 @@ public final class LockRequest {
                         && name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES)) {
             throw new IllegalArgumentException("A lock's name cannot be over 4 KB. Use an id, or a hash of the text.");
         }
-        if (name.startsWith(RESERVED)) {
-            throw new IllegalArgumentException(
-                    "Names that begin with '" + RESERVED + "' are the library's own. Put a name before the key.");
+        if (name.startsWith(RESERVED_PREFIX)) {
+            throw new IllegalArgumentException("Names that begin with '" + RESERVED_PREFIX
+                    + "' are the library's own. Put a name before the key.");
         }
         return name;
     }

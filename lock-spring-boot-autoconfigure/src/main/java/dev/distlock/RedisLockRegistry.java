@@ -1,8 +1,8 @@
 package dev.distlock;
 
-import dev.distlock.core.LockEngine;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
+import java.util.function.Function;
 
 /**
  * The auto-configured {@link LockRegistry}. Its locks are the same ones that {@link LockTemplate} and
@@ -10,21 +10,21 @@ import java.util.concurrent.locks.ReadWriteLock;
  */
 public class RedisLockRegistry implements LockRegistry {
 
-    private final LockEngine engine;
+    private final Function<LockRequest, Lock> locks;
 
     /** For the auto-configuration; applications inject the bean. */
-    public RedisLockRegistry(LockEngine engine) {
-        this.engine = engine;
+    public RedisLockRegistry(Function<LockRequest, Lock> locks) {
+        this.locks = locks;
     }
 
     @Override
     public Lock obtain(String name) {
-        return engine.asLock(LockRequest.of(name));
+        return locks.apply(LockRequest.of(name));
     }
 
     @Override
     public ReadWriteLock obtainReadWrite(String name) {
-        return new Sides(engine.asLock(LockRequest.of(name).shared()), obtain(name));
+        return new Sides(locks.apply(LockRequest.of(name).shared()), obtain(name));
     }
 
     private record Sides(Lock readLock, Lock writeLock) implements ReadWriteLock {}

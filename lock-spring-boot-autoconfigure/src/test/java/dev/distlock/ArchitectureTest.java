@@ -30,10 +30,9 @@ class ArchitectureTest {
             .importPackages(API);
 
     @Test
-    void onlyTheHandleAndTheRegistryReachFromTheApiIntoTheCore() {
+    void onlyTheHandleReachesFromTheApiIntoTheCore() {
         noClasses()
-                .that(resideInAPackage(API)
-                        .and(DescribedPredicate.not(belongToAnyOf(LockHandle.class, RedisLockRegistry.class))))
+                .that(resideInAPackage(API).and(DescribedPredicate.not(belongToAnyOf(LockHandle.class))))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(CORE)

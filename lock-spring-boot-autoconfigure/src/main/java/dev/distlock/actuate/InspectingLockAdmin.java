@@ -61,7 +61,9 @@ public final class InspectingLockAdmin implements LockAdmin {
         int steps = 0;
         do {
             Scan step = Replies.await(engine.scan(prefix, next), prefix);
-            step.names().stream().filter(name -> !name.startsWith("~distlock:")).forEach(names::add);
+            step.names().stream()
+                    .filter(name -> !name.startsWith(LockRequest.RESERVED_PREFIX))
+                    .forEach(names::add);
             next = step.next();
         } while (next != null
                 && names.size() < ENOUGH_NAMES
@@ -103,7 +105,7 @@ public final class InspectingLockAdmin implements LockAdmin {
     }
 
     private static Optional<LockStatus> statusOf(String name, Occupancy lock) {
-        if (lock.holderCount() == 0 && lock.queue().isEmpty()) {
+        if (lock.isVacant()) {
             return Optional.empty();
         }
         // Ages come from Redis's clock, and are counted back from ours, as this application's log is.

@@ -38,7 +38,7 @@ class EngineConfiguration {
     @Bean
     @ConditionalOnMissingBean(LockRegistry.class)
     RedisLockRegistry distlockRegistry(EngineLifecycle lifecycle) {
-        return new RedisLockRegistry(lifecycle.engine());
+        return new RedisLockRegistry(lifecycle.engine()::asLock);
     }
 
     @Bean

@@ -13,6 +13,11 @@ public record Occupancy(int permits, int holderCount, List<Entry> holders, List<
 
     public static final int MOST_LISTED = 100;
 
+    /** Whether nobody holds the lock or waits for it. */
+    public boolean isVacant() {
+        return holderCount == 0 && queue.isEmpty();
+    }
+
     /**
      * A holder or a waiter.
      *

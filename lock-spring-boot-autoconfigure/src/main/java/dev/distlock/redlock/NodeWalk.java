@@ -57,8 +57,7 @@ record NodeWalk(
                     // If that node has failed since, a name is better repeated than left out.
                     asked.add(store(earlier)
                             .inspect(name)
-                            .thenApply(lock ->
-                                    (lock.holderCount() > 0 || !lock.queue().isEmpty()) && listed.add(name))
+                            .thenApply(lock -> !lock.isVacant() && listed.add(name))
                             .exceptionally(failure -> false));
                 }
             }

@@ -22,7 +22,7 @@ public interface JdkLockContract extends Contract {
 
     @Test
     default void jdkLockCountsItsHoldsAcrossObjects() {
-        LockRegistry registry = new RedisLockRegistry(client());
+        LockRegistry registry = new RedisLockRegistry(client()::asLock);
         LockEngine rival = client();
         registry.obtain(name()).lock();
         assertThat(registry.obtain(name()).tryLock()).isTrue();
@@ -36,7 +36,7 @@ public interface JdkLockContract extends Contract {
 
     @Test
     default void jdkLockBelongsToItsThread() throws Exception {
-        Lock lock = new RedisLockRegistry(client()).obtain(name());
+        Lock lock = new RedisLockRegistry(client()::asLock).obtain(name());
         lock.lock();
 
         assertThat(fork(() -> lock.tryLock() || lock.tryLock(20, MILLISECONDS)).get())
@@ -48,7 +48,7 @@ public interface JdkLockContract extends Contract {
 
     @Test
     default void jdkLocksMayBeLeftInAnyOrder() {
-        LockRegistry registry = new RedisLockRegistry(client());
+        LockRegistry registry = new RedisLockRegistry(client()::asLock);
         Lock first = registry.obtain(name() + 1);
         Lock second = registry.obtain(name() + 2);
         first.lock();
@@ -62,7 +62,7 @@ public interface JdkLockContract extends Contract {
 
     @Test
     default void lockWaitsThroughAnInterruptAndLockInterruptiblyDoesNot() throws Exception {
-        Lock lock = new RedisLockRegistry(client()).obtain(name());
+        Lock lock = new RedisLockRegistry(client()::asLock).obtain(name());
         LockHandle held = client().acquire(name());
         FutureTask<Boolean> flagKept = fork(() -> {
             Thread.currentThread().interrupt();

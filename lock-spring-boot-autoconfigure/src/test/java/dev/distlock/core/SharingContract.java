@@ -81,7 +81,7 @@ public interface SharingContract extends Contract {
     @Test
     @SuppressWarnings("LockNotBeforeTry")
     default void writerMayTakeTheReadSideButAReaderNotTheWriteSide() {
-        ReadWriteLock lock = new RedisLockRegistry(client()).obtainReadWrite(name());
+        ReadWriteLock lock = new RedisLockRegistry(client()::asLock).obtainReadWrite(name());
         lock.writeLock().lock();
         assertThat(lock.readLock().tryLock()).isTrue();
         lock.writeLock().unlock();
