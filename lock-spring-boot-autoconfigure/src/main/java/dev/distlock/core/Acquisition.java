@@ -58,7 +58,9 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
             return acquisition;
         }
         acquisition.observe(engine, request);
-        acquisition.take(0, FIRST_ROUND);
+        // Callers that only try take their first name alone, so that one of them wins.
+        acquisition.take(
+                0, acquisition.holds.length > 1 && acquisition.patience(0).limit() > 0 ? FIRST_ROUND : 1);
         return acquisition;
     }
 
