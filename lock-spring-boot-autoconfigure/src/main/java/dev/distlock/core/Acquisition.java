@@ -112,7 +112,7 @@ final class Acquisition extends CompletableFuture<List<Hold>> {
                 // The transaction cannot end while its thread waits.
                 throw new LockBusyException(
                         names.get(i),
-                        Claim.describe(lines.owner, caller.thread()),
+                        Who.describe(lines.owner, caller.thread()),
                         "is kept by this thread's transaction, and an earlier handle or future is still using it. Let that end before you ask again.");
             }
         }

@@ -10,11 +10,6 @@ public sealed interface Answer {
         return new Busy("", 0, null);
     }
 
-    /** To a renewal: the same, because the claim is being forced out. */
-    static Answer forced() {
-        return new Busy("an operator", 0, null);
-    }
-
     /**
      * The claim holds the name.
      *
@@ -30,6 +25,9 @@ public sealed interface Answer {
      * @param tenure what a grant to this place would rest on, or null if news of one must be confirmed by asking
      */
     record Busy(String holder, long retryMillis, @Nullable Tenure tenure) implements Answer {}
+
+    /** To a renewal: the claim is being forced out, and is renewed no more. */
+    record Forced() implements Answer {}
 
     /** The store grants nothing for a while, because it may have forgotten holders that are still at work. */
     record NotYet(long retryMillis) implements Answer {}

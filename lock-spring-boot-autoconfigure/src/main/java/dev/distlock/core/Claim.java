@@ -15,11 +15,6 @@ public record Claim(String name, long id, int permits, String thread) {
     /** What the names of idempotent calls begin with. Only those are ever settled. */
     static final String IDEMPOTENT = "~distlock:once:";
 
-    /** How a holder is named to those who find its lock busy. */
-    public static String describe(String owner, String thread) {
-        return owner + ", thread " + thread;
-    }
-
     public boolean isIdempotent() {
         return name.startsWith(IDEMPOTENT);
     }

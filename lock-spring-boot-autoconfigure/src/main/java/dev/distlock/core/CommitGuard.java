@@ -24,8 +24,9 @@ public final class CommitGuard implements TransactionExecutionListener {
 
     @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
-        if (failure == null && (transaction.isNewTransaction() || transaction.isNested())) {
-            Scope.settlements().forEach(Settlement::innerBegan);
+        Scope scope = Scope.find();
+        if (scope != null && failure == null && (transaction.isNewTransaction() || transaction.isNested())) {
+            scope.forEachSettlement(Settlement::innerBegan);
         }
         if (failure == null
                 && transaction instanceof TransactionStatus status
@@ -62,7 +63,7 @@ public final class CommitGuard implements TransactionExecutionListener {
             boolean takenBack = transaction instanceof AbstractTransactionStatus status && status.isLocalRollbackOnly();
             // Letting go of a savepoint commits nothing.
             boolean idle = transaction.isReadOnly() || (committed && transaction.isNested());
-            Scope.settlements().forEach(settlement -> settlement.innerEnded(idle, committed, takenBack));
+            scope.forEachSettlement(settlement -> settlement.innerEnded(idle, committed, takenBack));
         }
     }
 

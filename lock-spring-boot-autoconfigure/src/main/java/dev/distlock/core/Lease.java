@@ -13,7 +13,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A granted claim: renews it, and knows when it ends. Local hand-off lends one lease to several holders in turn.
+ * A granted claim, until it is lost or given back. Local hand-off lends one lease to several holders in turn.
  *
  * <p>Any thread may call {@link #loss()} and {@link #release}; the rest belongs to its line's mailbox.
  */
@@ -24,57 +24,43 @@ final class Lease {
     /** How long local waiters may pass the lock among themselves before other processes get their turn. */
     private static final long SLICE = MILLISECONDS.toNanos(2);
 
-    /** A provisional grant is short. Most holds end within this delay and never need it extended. */
-    private static final long CONFIRM = MILLISECONDS.toNanos(20);
-
-    private static final long RETRY = MILLISECONDS.toNanos(100);
-
     /** How long a holder that is forced out has between being told and losing the name, so that a commit can land. */
     private static final long FORCED_NOTICE = SECONDS.toNanos(1);
 
+    final long grantedAt = System.nanoTime();
+
     private final Line line;
     private final Claim claim;
-    private final long grantedAt = System.nanoTime();
     private final long firstToken;
     private final boolean spareTokens;
+    private final Renewal renewal;
 
     private final AtomicReference<@Nullable Loss> loss = new AtomicReference<>();
-    private volatile long validUntil;
-    private volatile Tenure tenure;
-
-    /** The ends of the maximum and the minimum hold, once the holder has all its names. */
-    private volatile long holdEnds = grantedAt + Terms.FOREVER;
-
-    private long lingerUntil = grantedAt;
 
     private @Nullable Hold hold;
     private long firstAskedAt;
-    private long renewAt;
-    private long timerAt;
-    private boolean renewing;
     private boolean ended;
-    private boolean stray;
     private boolean overlong;
-    private boolean doubted;
-    private @Nullable Timeout timer;
+
+    /** Ends a lost lease whose holder does not release it. */
+    private @Nullable Timeout cleanUp;
 
     Lease(Line line, Claim claim, Answer.Granted grant, boolean stray) {
-        this.stray = stray;
         this.line = line;
         this.claim = claim;
         this.firstToken = grant.token();
         this.spareTokens = grant.spareTokens();
-        this.tenure = grant.tenure();
+        this.renewal = new Renewal(this, grant.tenure(), stray);
     }
 
     /** Validity counts from {@code askedAt}, before the request was sent, which is no later than the store counts. */
     void begin(long askedAt, long length, boolean provisional) {
         firstAskedAt = askedAt;
-        extend(askedAt, length);
-        if (provisional) {
-            renewAt = grantedAt + CONFIRM;
-        }
-        setTimer(grantedAt);
+        renewal.begin(askedAt, length, provisional);
+    }
+
+    void post(Runnable task) {
+        line.post(task);
     }
 
     Lines lines() {
@@ -97,21 +83,33 @@ final class Lease {
         return hold == null ? claim.thread() : hold.thread;
     }
 
+    long token() {
+        return hold == null ? firstToken : hold.token;
+    }
+
+    Claim currentClaim() {
+        return new Claim(name(), claim.id(), claim.permits(), thread());
+    }
+
+    Probe probe() {
+        return hold == null ? Probe.NONE : hold.probe;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Whether it is still to be renewed. One that nobody is left to release is lost. */
+    boolean isWanted() {
+        if (hold != null && hold.isOrphaned()) {
+            lose(Loss.THREAD_DIED);
+        }
+        return !ended && loss.get() == null;
+    }
+
     /** Starts the clocks of a call's bounded hold. A call that re-enters may only lengthen the minimum. */
     void bound(Terms asked) {
-        line.post(() -> {
-            long now = System.nanoTime();
-            lingerUntil = now + Math.max(lingerUntil - now, asked.minHold());
-            if (asked.equals(line.terms) && line.terms.maxHold() < holdEnds - now) {
-                holdEnds = now + line.terms.maxHold();
-                validUntil = now + Math.min(validUntil - now, line.terms.maxHold());
-            }
-            // The store must know of a minimum that ends later than it was told, in case this process dies.
-            if (now - grantedAt > CONFIRM || !asked.equals(line.terms)) {
-                renewAt = now;
-            }
-            tick();
-        });
+        line.post(() -> renewal.bound(asked));
     }
 
     /**
@@ -126,9 +124,8 @@ final class Lease {
         long next = hold == null ? firstToken : hold.token + 1;
         hold = new Hold(this, next, caller.thread(), caller.probe(), claim.isIdempotent() ? new Settlement() : null);
         // If this hold lasts, operators must see its own thread and token.
-        if ((next != firstToken || !caller.thread().equals(claim.thread())) && renewAt - grantedAt > CONFIRM) {
-            renewAt = grantedAt + CONFIRM;
-            setTimer(System.nanoTime());
+        if (next != firstToken || !caller.thread().equals(claim.thread())) {
+            renewal.confirmSoon();
         }
         return hold;
     }
@@ -136,11 +133,7 @@ final class Lease {
     /** Null while no other process can be granted the lock. Once it has been seen as lost, it stays lost. */
     @Nullable
     Loss loss() {
-        long now = System.nanoTime();
-        checkExpiry(now);
-        if (!tenure.vouchesAt(now)) {
-            lose(Loss.OUT_OF_TOUCH);
-        }
+        renewal.check(System.nanoTime());
         return loss.get();
     }
 
@@ -149,11 +142,11 @@ final class Lease {
             line.post(() -> {
                 if (!ended) {
                     end();
-                    timer = cause == Loss.FORCED
+                    cleanUp = cause == Loss.FORCED
                             ? line.lines.timers.after(FORCED_NOTICE, () -> line.post(this::abandon))
                             // Its holder may never release it. By then it has run out in the store.
                             : line.lines.timers.after(
-                                    Math.max(line.terms.lease(), lingerUntil - System.nanoTime()),
+                                    Math.max(line.terms.lease(), renewal.linger(System.nanoTime())),
                                     () -> line.lines.store.forget(claim));
                     report(cause);
                     if (hold != null) {
@@ -169,16 +162,12 @@ final class Lease {
         if (token() == firstToken) {
             lose(Loss.FORCED);
         } else {
-            doubted = true;
-            tick();
+            renewal.doubt();
         }
     }
 
     void checkTenure() {
-        if (loss() == null && tenure.hasEnded()) {
-            renewAt = System.nanoTime();
-            tick();
-        }
+        renewal.checkTenure();
     }
 
     /**
@@ -188,7 +177,7 @@ final class Lease {
         CompletableFuture<@Nullable Loss> done = new CompletableFuture<>();
         line.post(() -> {
             long now = System.nanoTime();
-            checkExpiry(now);
+            renewal.checkExpiry(now);
             Settlement.Outcome outcome = hold == null || hold.settlement == null ? null : hold.settlement.outcome();
             if (outcome == null && mayHandOff(now) && line.passOn(this)) {
                 done.complete(null);
@@ -198,9 +187,9 @@ final class Lease {
                 return;
             }
             Loss before = loss.get();
-            boolean vouched = tenure.vouchesAt(now);
+            boolean vouched = renewal.tenure().vouchesAt(now);
             boolean reported = ended;
-            (outcome == null ? giveBack(lingerUntil - now, null) : giveBack(outcome.keep(), outcome.record()))
+            (outcome == null ? giveBack(renewal.linger(now), null) : giveBack(outcome.keep(), outcome.record()))
                     .whenComplete((held, failure) -> {
                         Loss found = before != null ? before : verdict(failure == null ? held : null, vouched);
                         if (failure != null) {
@@ -221,7 +210,7 @@ final class Lease {
 
     /** The store's word settles it. Without that, or from a successor that never knew the lock, the tenure does. */
     private @Nullable Loss verdict(@Nullable Boolean held, boolean vouched) {
-        if (held != null && (held || !tenure.hasEnded())) {
+        if (held != null && (held || !renewal.tenure().hasEnded())) {
             return held ? null : Loss.GONE;
         }
         return vouched ? null : Loss.OUT_OF_TOUCH;
@@ -234,57 +223,26 @@ final class Lease {
                 && token() - firstToken < NANOSECONDS.toMicros(age)
                 && line.terms.exclusive()
                 && !line.terms.boundedHold()
-                && now - lingerUntil >= 0
+                && renewal.linger(now) <= 0
                 && loss() == null;
     }
 
     private CompletableFuture<Boolean> giveBack(long linger, @Nullable String record) {
         end();
-        return line.lines.releases.release(
-                Releases.Ending.of(claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), stray)
-                        .leaving(record));
+        return line.lines.releases.release(Releases.Ending.of(
+                        claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), renewal.isStray())
+                .leaving(record));
     }
 
     private void end() {
         ended = true;
-        Timers.cancel(timer);
+        renewal.stop();
+        Timers.cancel(cleanUp);
         line.onEnded(this);
     }
 
-    private long token() {
-        return hold == null ? firstToken : hold.token;
-    }
-
-    private void checkExpiry(long now) {
-        if (now - validUntil >= 0) {
-            lose(now - holdEnds >= 0 ? Loss.MAX_HOLD : Loss.EXPIRED);
-        }
-    }
-
-    private void extend(long askedAt, long length) {
-        long reliable = Terms.reliable(length);
-        validUntil = askedAt + Math.min(reliable, holdEnds - askedAt);
-        renewAt = askedAt + Math.min(length, line.terms.lease()) / 3;
-    }
-
-    private void tick() {
-        long now = System.nanoTime();
-        checkExpiry(now);
-        if (hold != null && hold.isOrphaned()) {
-            lose(Loss.THREAD_DIED);
-        }
-        if (ended || loss.get() != null) {
-            return;
-        }
-        if (!renewing && (doubted || now - renewAt >= 0)) {
-            renew(now);
-            warnIfOverlong(now);
-        }
-        setTimer(now);
-    }
-
     /** A holder that has stated a maximum knows how long it may take. */
-    private void warnIfOverlong(long now) {
+    void warnIfOverlong(long now) {
         if (!overlong
                 && now - grantedAt > line.lines.longHold
                 && line.lines.longHold > 0
@@ -293,7 +251,8 @@ final class Lease {
             probe().heldLong();
             String news = "has been held by thread " + thread() + " for " + NANOSECONDS.toSeconds(now - grantedAt)
                     + "s, with token " + token()
-                    + ". If that is as it should be, give it a maxHoldTime or raise distributed-lock.long-hold.";
+                    + ". If that is as it should be, " + (claim.isIdempotent() ? "" : "give it a maxHoldTime or ")
+                    + "raise distributed-lock.long-hold.";
             log.warn(new LockException(name(), news).getMessage());
         }
     }
@@ -301,64 +260,5 @@ final class Lease {
     private void report(Loss cause) {
         probe().lost();
         log.warn(cause.of(name()).getMessage());
-    }
-
-    private Probe probe() {
-        return hold == null ? Probe.NONE : hold.probe;
-    }
-
-    /** A timer that is set early enough is left alone, so that a renewal costs one and cancels none. */
-    private void setTimer(long now) {
-        long delay = Math.min(renewing ? line.terms.lease() / 3 : renewAt - now, validUntil - now);
-        if (timer == null || timer.isExpired() || now + delay - timerAt < 0) {
-            Timers.cancel(timer);
-            timerAt = now + delay;
-            timer = line.lines.timers.after(delay, () -> line.post(this::tick));
-        }
-    }
-
-    private long leaseToAsk(long now) {
-        return line.terms.leaseFor(lingerUntil - now, Math.min(holdEnds - now, line.terms.maxHold()));
-    }
-
-    private void renew(long now) {
-        renewing = true;
-        doubted = false;
-        long length = leaseToAsk(now);
-        boolean retake = tenure.hasEnded();
-        // Unlike a plain renewal, a retake that arrives after the release would take the lock.
-        stray |= retake;
-        Claim current = new Claim(name(), claim.id(), claim.permits(), thread());
-        line.lines
-                .store
-                .renew(current, NANOSECONDS.toMillis(length), token(), retake)
-                .whenComplete((answer, failure) -> line.post(() -> onRenewal(answer, now, length, retake)));
-    }
-
-    private void onRenewal(@Nullable Answer answer, long askedAt, long length, boolean retake) {
-        renewing = false;
-        if (ended) {
-            return;
-        }
-        probe().renewed(answer instanceof Answer.Granted);
-        if (answer instanceof Answer.Granted grant) {
-            // A lock that was taken back is unbroken only if the old tenure vouched for it until now.
-            if (retake && loss() != null) {
-                return;
-            }
-            checkExpiry(System.nanoTime());
-            tenure = grant.tenure();
-            extend(askedAt, length);
-            if (tenure.hasEnded() || leaseToAsk(askedAt) > length) {
-                renewAt = askedAt;
-            }
-        } else if (!retake && tenure.hasEnded()) {
-            renewAt = askedAt;
-        } else if (answer == null) {
-            renewAt = System.nanoTime() + Math.min(RETRY, length / 10);
-        } else {
-            lose(answer.equals(Answer.forced()) ? Loss.FORCED : Loss.GONE);
-        }
-        tick();
     }
 }

@@ -249,7 +249,7 @@ final class Line {
 
     private @Nullable String knownHolder() {
         return terms.exclusive() && !leases.isEmpty()
-                ? Claim.describe(lines.owner, leases.iterator().next().thread())
+                ? Who.describe(lines.owner, leases.iterator().next().thread())
                 : blocker;
     }
 

@@ -9,7 +9,6 @@ import dev.distlock.LockRequest;
 import dev.distlock.LockTemplate;
 import dev.distlock.LockUnavailableException;
 import dev.distlock.ReactiveLockTemplate;
-import java.lang.management.ManagementFactory;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -28,11 +27,7 @@ public final class LockEngine implements LockTemplate, AutoCloseable {
 
     /** Opens the store, and owns it from here on. */
     public LockEngine(LockStore store, LockSettings settings) {
-        String process = ManagementFactory.getRuntimeMXBean().getName();
-        this.lines = new Lines(
-                store,
-                settings.applicationName() + " (pid " + process.replace("@", " on ") + ")",
-                Terms.nanos(settings.longHold()));
+        this.lines = new Lines(store, Who.thisInstance(settings.applicationName()), Terms.nanos(settings.longHold()));
         this.settings = settings;
         this.settles = false;
         try {

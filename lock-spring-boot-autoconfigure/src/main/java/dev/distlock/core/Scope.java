@@ -9,8 +9,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -195,20 +195,26 @@ public final class Scope implements Owner {
 
     /** Whether this thread is running an idempotent call. */
     static boolean isSettling() {
-        return !settlements().isEmpty();
+        Scope scope = CURRENT.get();
+        return scope != null && scope.hasSettlements();
+    }
+
+    private synchronized boolean hasSettlements() {
+        for (Body body : bodies) {
+            if (body.handle.settlement() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Those of the idempotent calls that this thread is running. */
-    static List<Settlement> settlements() {
-        Scope scope = CURRENT.get();
-        if (scope == null) {
-            return List.of();
-        }
-        synchronized (scope) {
-            return scope.bodies.stream()
-                    .map(body -> body.handle.settlement())
-                    .filter(Objects::nonNull)
-                    .toList();
+    synchronized void forEachSettlement(Consumer<Settlement> action) {
+        for (Body body : bodies) {
+            Settlement settlement = body.handle.settlement();
+            if (settlement != null) {
+                action.accept(settlement);
+            }
         }
     }
 

@@ -43,7 +43,7 @@ final class Waiter extends CompletableFuture<Hold> {
         }
         long millis = TimeUnit.NANOSECONDS.toMillis(patience.limit());
         String waited = millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms";
-        String cure = holder.equals(Claim.describe(owner, patience.thread()))
+        String cure = holder.equals(Who.describe(owner, patience.thread()))
                 ? "This thread took it, and a handle from acquire gives no re-entry: close the handle first, or use "
                         + "execute. If other work has the handle or a minimum hold applies, raise waitTime."
                 : "Raise waitTime or set onBusy.";

@@ -8,6 +8,7 @@ import dev.distlock.core.Occupancy;
 import dev.distlock.core.RateStore;
 import dev.distlock.core.Scan;
 import dev.distlock.core.StoreException;
+import dev.distlock.core.Who;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -124,7 +125,7 @@ public final class LocalLockStore implements LockStore {
             return CompletableFuture.failedFuture(StoreException.shuttingDown());
         }
         LockTable.Id id = new LockTable.Id(open.listener(), claim.id());
-        String who = Claim.describe(open.owner(), claim.thread());
+        String who = Who.describe(open.owner(), claim.thread());
         return CompletableFuture.completedFuture(
                 table.update(keyPrefix + claim.name(), (lock, now) -> step.apply(lock, id, who, now)));
     }

@@ -89,7 +89,7 @@ final class LockState<K> {
         }
         if (holder.mark() == Occupancy.Mark.FORCED) {
             if (holder.token() == token) {
-                return Answer.forced();
+                return new Answer.Forced();
             }
             holders.put(claim, holder.marked(Occupancy.Mark.NONE));
         }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.distlock.core.Claim;
 import dev.distlock.core.LockStore;
 import dev.distlock.core.StoreException;
+import dev.distlock.core.Who;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ final class Deployment {
         this.connector = new Connector(address);
         this.topology = Topology.of(address, connector);
         this.keys = new Keys(settings.keyPrefix(), address.kind == RedisAddress.Kind.CLUSTER);
-        this.caller = Claim.describe(owner, "").getBytes(UTF_8);
+        this.caller = Who.describe(owner, "").getBytes(UTF_8);
     }
 
     /** Waits for a first attempt to connect, so that loading Lettuce's classes does not use up a caller's wait time. */

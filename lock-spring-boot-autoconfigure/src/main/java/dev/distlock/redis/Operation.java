@@ -95,7 +95,7 @@ abstract class Operation<T> extends CompletableFuture<T> {
             }
             List<?> refusal = (List<?>) reply;
             if (refusal.get(0).equals("forced")) {
-                return Answer.forced();
+                return new Answer.Forced();
             }
             if (refusal.get(0).equals("settled")) {
                 return new Answer.Settled((String) refusal.get(1));

@@ -72,8 +72,8 @@ final class Bid {
 
     void renew(Claim current, long lease, long token, boolean retake, CompletableFuture<Answer> outcome) {
         new Round(quorum, mailbox, false).ask(node -> stake(node).renew(current, lease, token, retake), round -> {
-            if (round.answers(Answer.Busy.class).contains(Answer.forced())) {
-                outcome.complete(Answer.forced());
+            if (!round.answers(Answer.Forced.class).isEmpty()) {
+                outcome.complete(new Answer.Forced());
             } else if (round.isWon()) {
                 outcome.complete(restOn(round, lease, token));
             } else if (round.answers(Answer.Busy.class).size() > stakes.length - quorum.majority || isDisowned(round)) {
