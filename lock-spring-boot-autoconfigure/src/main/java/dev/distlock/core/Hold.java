@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** One holder's turn at one name. Re-entry adds handles to it, and the last to leave releases it. Thread-safe. */
 final class Hold {
 
+    private static final CompletableFuture<?> NO_COMMIT = CompletableFuture.allOf();
+
     final Lease lease;
     final long token;
     final String thread;
@@ -28,6 +30,9 @@ final class Hold {
 
     /** Whether its end is that of its call, for which one hold of several stands. */
     private final AtomicBoolean watched = new AtomicBoolean();
+
+    /** Completes when the commits that have begun under it are over. Guarded by this. */
+    private CompletableFuture<?> commits = NO_COMMIT;
 
     Hold(Lease lease, long token, String thread, Probe probe, @Nullable Settlement settlement) {
         this.probe = probe;
@@ -89,6 +94,15 @@ final class Hold {
             unwatch();
         }
         return last ? lease.release() : CompletableFuture.<@Nullable Loss>completedFuture(lease.loss());
+    }
+
+    /** Call it before the last check of the lock, so that a loss either vetoes the commit or finds it here. */
+    synchronized void countCommit(CompletableFuture<?> end) {
+        commits = commits.isDone() ? end : CompletableFuture.allOf(commits, end);
+    }
+
+    synchronized CompletableFuture<?> commitsEnded() {
+        return commits;
     }
 
     void ensureHeld() {

@@ -24,7 +24,7 @@ final class Lease {
     /** How long local waiters may pass the lock among themselves before other processes get their turn. */
     private static final long SLICE = MILLISECONDS.toNanos(2);
 
-    /** How long a holder that is forced out has between being told and losing the name, so that a commit can land. */
+    /** How long a holder that is forced out keeps the name once it is told and in no commit, for other writes to land. */
     private static final long FORCED_NOTICE = SECONDS.toNanos(1);
 
     final long grantedAt = System.nanoTime();
@@ -142,18 +142,26 @@ final class Lease {
             line.post(() -> {
                 if (!ended) {
                     end();
-                    cleanUp = cause == Loss.FORCED
-                            ? line.lines.timers.after(FORCED_NOTICE, () -> line.post(this::abandon))
-                            // Its holder may never release it. By then it has run out in the store.
-                            : line.lines.timers.after(
-                                    Math.max(line.terms.lease(), renewal.linger(System.nanoTime())),
-                                    () -> line.lines.store.forget(claim));
+                    // Its holder may never release it. By then it has run out in the store.
+                    cleanUp = line.lines.timers.after(
+                            Math.max(line.terms.lease(), renewal.linger(System.nanoTime())),
+                            () -> line.lines.store.forget(claim));
+                    if (cause == Loss.FORCED && hold != null) {
+                        hold.commitsEnded().thenRun(() -> line.post(this::giveNotice));
+                    }
                     report(cause);
                     if (hold != null) {
                         hold.onLost();
                     }
                 }
             });
+        }
+    }
+
+    /** Does nothing if the holder has released the lease meanwhile, or it has run out. */
+    private void giveNotice() {
+        if (cleanUp != null && cleanUp.cancel()) {
+            cleanUp = line.lines.timers.after(FORCED_NOTICE, () -> line.post(this::abandon));
         }
     }
 
@@ -229,9 +237,13 @@ final class Lease {
 
     private CompletableFuture<Boolean> giveBack(long linger, @Nullable String record) {
         end();
-        return line.lines.releases.release(Releases.Ending.of(
-                        claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), renewal.isStray())
-                .leaving(record));
+        Releases.Ending ending = Releases.Ending.of(
+                claim, token() == firstToken ? 0 : token(), linger, line.terms.lease(), renewal.isStray());
+        CompletableFuture<Boolean> held = line.lines.releases.release(ending.leaving(record));
+        if (linger > 0 && record == null && loss.get() != Loss.FORCED) {
+            line.lines.minimumHolds.add(currentClaim(), token(), ending.lingerUntil(), renewal.tenure());
+        }
+        return held;
     }
 
     private void end() {

@@ -19,6 +19,7 @@ final class Lines implements LockStore.Listener {
     final String owner;
     final Timers timers = new Timers();
     final Releases releases;
+    final MinimumHolds minimumHolds = new MinimumHolds(this);
     final long longHold;
     volatile Observer observer = Observer.NONE;
 
@@ -104,7 +105,7 @@ final class Lines implements LockStore.Listener {
     }
 
     boolean isEmpty() {
-        return table.isEmpty() && contenders.isEmpty() && timers.isEmpty();
+        return table.isEmpty() && contenders.isEmpty() && minimumHolds.isEmpty() && timers.isEmpty();
     }
 
     @Override
@@ -117,6 +118,7 @@ final class Lines implements LockStore.Listener {
 
     @Override
     public void forced(long claimId) {
+        minimumHolds.drop(claimId);
         table.values()
                 .forEach(line -> line.forEachLease(lease -> {
                     if (lease.isOf(claimId)) {
@@ -128,5 +130,6 @@ final class Lines implements LockStore.Listener {
     @Override
     public void tenureChanged() {
         table.values().forEach(line -> line.forEachLease(Lease::checkTenure));
+        minimumHolds.checkTenures();
     }
 }

@@ -105,7 +105,10 @@ public final class ReactiveCommitGuard implements TransactionSynchronization, Ow
 
     private synchronized void checkLocks() {
         calls.forEach(call -> call.countCommit(committed));
-        holds().forEach(Hold::ensureHeld);
+        for (Hold hold : holds()) {
+            hold.countCommit(committed);
+            hold.ensureHeld();
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ public final class Scope implements Owner {
 
     /** Bare handles that this thread acquired. They give no re-entry, but its transactions may be their work. */
     private final Set<Handle> watched = new HashSet<>(0);
+
+    /** Completes at the end of the commit that this thread is in. */
+    private @Nullable CompletableFuture<Boolean> commit;
 
     private Scope() {}
 
@@ -148,9 +152,13 @@ public final class Scope implements Owner {
         dropIfEmpty();
     }
 
-    /** Throws if any lock here is lost. If none is, holds back interrupts until {@link #endCommit}. */
+    /** Throws if any lock here is lost. If none is, holds back interrupts and a forced release until {@link #endCommit}. */
     synchronized void beginCommit(boolean readOnly) {
         bodies.forEach(Body::beginCommit);
+        CompletableFuture<Boolean> end = commit == null ? new CompletableFuture<>() : commit;
+        commit = end;
+        kept.forEach(hold -> hold.countCommit(end));
+        openHandles().forEach(handle -> handle.holds.forEach(hold -> hold.countCommit(end)));
         try {
             kept.forEach(Hold::ensureHeld);
             // A read that follows a committed write must not make that write look failed.
@@ -166,6 +174,14 @@ public final class Scope implements Owner {
             openHandles().forEach(handle -> handle.committer = Thread.currentThread());
         }
         bodies.forEach(Body::endCommit);
+        leaveCommit();
+    }
+
+    private void leaveCommit() {
+        if (commit != null) {
+            commit.complete(true);
+            commit = null;
+        }
     }
 
     private Stream<Handle> openHandles() {
@@ -233,6 +249,8 @@ public final class Scope implements Owner {
     private void dropIfEmpty() {
         if (entries.isEmpty() && watched.isEmpty() && CURRENT.get() == this) {
             CURRENT.remove();
+            // The end of a commit that let go of the last lock will not find this scope.
+            leaveCommit();
         }
     }
 }

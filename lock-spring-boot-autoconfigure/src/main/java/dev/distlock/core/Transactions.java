@@ -3,6 +3,7 @@ package dev.distlock.core;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -71,24 +72,28 @@ final class Transactions {
         }
     }
 
-    private record Keeper(Scope scope, List<Hold> holds) implements TransactionSynchronization {
+    private record Keeper(Scope scope, List<Hold> holds, CompletableFuture<Boolean> ended)
+            implements TransactionSynchronization {
 
         static void register(List<Hold> holds) {
             Scope scope = Scope.open();
             List<Hold> kept = holds.stream().filter(scope::keep).toList();
             if (!kept.isEmpty()) {
                 kept.get(0).lease.lines().working.incrementAndGet();
-                TransactionSynchronizationManager.registerSynchronization(new Keeper(scope, kept));
+                TransactionSynchronizationManager.registerSynchronization(
+                        new Keeper(scope, kept, new CompletableFuture<>()));
             }
         }
 
         @Override
         public void beforeCommit(boolean readOnly) {
+            holds.forEach(hold -> hold.countCommit(ended));
             holds.forEach(Hold::ensureHeld);
         }
 
         @Override
         public void afterCompletion(int status) {
+            ended.complete(true);
             holds.forEach(scope::drop);
             Hold.leaveAll(holds, null).join();
             holds.get(0).lease.lines().working.decrementAndGet();

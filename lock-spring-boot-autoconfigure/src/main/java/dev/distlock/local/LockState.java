@@ -133,11 +133,11 @@ final class LockState<K> {
         for (Map.Entry<K, Holder> entry : holders.entrySet()) {
             Holder holder = entry.getValue();
             if (holder.token() == token) {
+                news.granted(entry.getKey(), 0, -1);
                 if (holder.mark() == Occupancy.Mark.LEFT) {
                     return release(entry.getKey(), 0, now);
                 }
                 entry.setValue(holder.marked(Occupancy.Mark.FORCED));
-                news.granted(entry.getKey(), 0, -1);
                 return true;
             }
         }

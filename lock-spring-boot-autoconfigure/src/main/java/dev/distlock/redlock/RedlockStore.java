@@ -87,7 +87,10 @@ public final class RedlockStore implements LockStore, LockStore.Listener {
         if (claim.isIdempotent()) {
             return home.renew(claim, leaseMillis, token, retake);
         }
-        Bid bid = bids.get(claim.id());
+        // A minimum hold is taken back after its release, which ended its bid.
+        Bid bid = retake
+                ? bids.computeIfAbsent(claim.id(), id -> new Bid(quorum, listener(), claim))
+                : bids.get(claim.id());
         return bid == null
                 ? CompletableFuture.completedFuture(Answer.gone())
                 : run(bid, outcome -> bid.renew(claim, leaseMillis, token, retake, outcome));

@@ -378,13 +378,13 @@ local function makeMachine()
     for i = 1, #fields, 2 do
       local claim, expiry = fields[i], match(fields[i + 1], '^h (%d+) ' .. token .. ' ')
       if expiry and tonumber(expiry) > now then
+        tell(claim, 0, -1)
         if call('HGET', key, '!' .. claim) == 'left' then
           return release(key, terms, claim, read(key, claim))
         end
         -- A write that needs no memory gets the next one past a full server.
         call('PEXPIREAT', key, match(read(key), '^1 %d+ %d+ %d+ (%d+)'))
         call('HSET', key, '!' .. claim, 'forced')
-        tell(claim, 0, -1)
         return 1
       end
     end
