@@ -7,6 +7,9 @@ import java.util.Map;
 /** What the health contributor says, in terms that both Boot 3.5 and 4 take. */
 record HealthReport(String status, Map<String, Object> details) {
 
+    private static final String EVICTION = "Idempotency records and rate windows can be evicted, and under an allkeys "
+            + "policy so can the ledger that restores held locks. Set maxmemory-policy to noeviction.";
+
     static HealthReport of(LockEngine engine) {
         Checkup checkup = engine.checkup().join();
         Json details = new Json()
@@ -22,9 +25,7 @@ record HealthReport(String status, Map<String, Object> details) {
                 .with("reachable", server.reachable())
                 .with("replicas", server.replicas())
                 .with("evictionPolicy", server.evictionPolicy())
-                .with(
-                        "warning",
-                        server.mayEvict() ? "A held lock can be evicted. Set maxmemory-policy to noeviction." : null)
+                .with("warning", server.mayEvict() ? EVICTION : null)
                 .with("problem", server.problem());
     }
 }

@@ -15,7 +15,7 @@ public record Checkup(@Nullable String problem, @Nullable String quorum, List<Se
      * A primary.
      *
      * @param replicas those that keep up with it; null, as is the policy, if it does not say
-     * @param mayEvict whether it would evict a held lock when it is full
+     * @param mayEvict whether it would evict keys when it is full
      */
     public record Server(
             String address,

@@ -13,14 +13,14 @@ final class Keys {
     static final int ANY_SLOT = -1;
 
     private final String prefix;
-    private final byte[] counter;
-    private final Map<Integer, byte[]> counters = new HashMap<>();
-    private int tried;
+    private final Series counters;
+    private final Series ledgers;
     private boolean bySlot;
 
     Keys(String prefix, boolean bySlot) {
         this.prefix = prefix;
-        this.counter = lock("~distlock:tokens");
+        this.counters = new Series("~distlock:tokens");
+        this.ledgers = new Series("~distlock:ledger");
         this.bySlot = bySlot;
     }
 
@@ -37,19 +37,43 @@ final class Keys {
         bySlot = true;
     }
 
-    /**
-     * The token counter for the locks in a slot: the lowest-numbered key that falls in it. Searching, unlike a hash
-     * tag, works whatever braces the prefix has.
-     */
+    boolean areBySlot() {
+        return bySlot;
+    }
+
     byte[] counter(int slot) {
-        if (slot == ANY_SLOT) {
-            return counter;
+        return counters.in(slot);
+    }
+
+    byte[] ledger(int slot) {
+        return ledgers.in(slot);
+    }
+
+    /**
+     * A key that the locks of a slot share: the lowest-numbered one that falls in it. Searching, unlike a hash tag,
+     * works whatever braces the prefix has.
+     */
+    private final class Series {
+        private final String name;
+        private final Map<Integer, byte[]> found = new HashMap<>();
+        private final byte[] only;
+        private int tried;
+
+        Series(String name) {
+            this.name = name;
+            this.only = lock(name);
         }
-        byte[] found;
-        while ((found = counters.get(slot)) == null) {
-            byte[] key = lock("~distlock:tokens:" + tried++);
-            counters.putIfAbsent(SlotHash.getSlot(key), key);
+
+        byte[] in(int slot) {
+            if (slot == ANY_SLOT) {
+                return only;
+            }
+            byte[] key;
+            while ((key = found.get(slot)) == null) {
+                byte[] next = lock(name + ":" + tried++);
+                found.putIfAbsent(SlotHash.getSlot(next), next);
+            }
+            return key;
         }
-        return found;
     }
 }

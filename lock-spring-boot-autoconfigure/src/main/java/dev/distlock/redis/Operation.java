@@ -51,6 +51,11 @@ abstract class Operation<T> extends CompletableFuture<T> {
         return false;
     }
 
+    /** Whether it takes its slot's counter and ledger along, which it cannot while that slot is half moved. */
+    boolean needsSharedKeys() {
+        return acquires() || !alone;
+    }
+
     /** Whether this reply counts only once replicas have what it wrote. */
     boolean needsReplicas(Object reply) {
         return false;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Primary extends Link<StatefulRedisConnection<String, String>> {
 
     final Server server;
+    final Ledger ledger;
 
     private final Deployment deployment;
     private final WakeUps wakeUps;
@@ -42,6 +43,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
         this.deployment = deployment;
         this.server = server;
         this.latecomer = latecomer;
+        this.ledger = new Ledger(deployment);
         this.lastFailure =
                 new StoreException("Redis at " + server + " has not answered yet. Try again shortly.", true, null);
         this.wakeUps = new WakeUps(deployment, server);
@@ -101,24 +103,24 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
     @Override
     CompletionStage<Runnable> beat(StatefulRedisConnection<String, String> connection, long askedAt, boolean first) {
         RedisAsyncCommands<String, String> redis = connection.async();
-        CompletionStage<String> text = first
-                ? info(redis, "server").thenCombine(info(redis, "memory"), String::concat)
-                : info(redis, "server");
-        return text.thenCombine(info(redis, "replication"), String::concat).thenApply(all -> () -> {
-            ServerInfo info = ServerInfo.parse(all);
-            if (info.isReplica()) {
-                throw new StoreException(
-                        "Redis at " + server
-                                + " is a replica. Point spring.data.redis.* at the primary, or at Sentinel.",
-                        true,
-                        null);
-            }
-            recognise(info, askedAt, first);
-            if (first || session == null) {
-                session = new Session(deployment, this, server, connection);
-            }
-            session.acks.update(info);
-        });
+        return info(redis, "server")
+                .thenCombine(info(redis, "memory"), String::concat)
+                .thenCombine(info(redis, "replication"), String::concat)
+                .thenApply(ServerInfo::parse)
+                .thenCompose(info -> ledger.askSince(redis, info).thenApply(since -> () -> {
+                    if (info.isReplica()) {
+                        throw new StoreException(
+                                "Redis at " + server
+                                        + " is a replica. Point spring.data.redis.* at the primary, or at Sentinel.",
+                                true,
+                                null);
+                    }
+                    recognise(info, askedAt, first, ledger.update(info, since));
+                    if (first || session == null) {
+                        session = new Session(deployment, this, server, connection);
+                    }
+                    session.acks.update(info);
+                }));
     }
 
     @Override
@@ -144,7 +146,7 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
         return unlessRefused(redis.info(section)).thenApply(text -> text == null ? "" : text);
     }
 
-    private void recognise(ServerInfo info, long askedAt, boolean newConnection) {
+    private void recognise(ServerInfo info, long askedAt, boolean newConnection, Ledger.Change change) {
         boolean anonymous = info.runId().isEmpty();
         boolean promoted = !info.promotion().isEmpty();
         boolean same = anonymous
@@ -161,6 +163,11 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
             // A server does not say when it was promoted or took over, so that grace counts from when we first see it.
             long age = anonymous || promoted || tookOver ? 0 : uptime;
             succeed(System.nanoTime() - age + deployment.settings.restartGrace().toNanos());
+        } else if (change == Ledger.Change.BEGUN) {
+            succeed(System.nanoTime() + deployment.settings.restartGrace().toNanos());
+        } else if (change == Ledger.Change.LOST) {
+            // The script counts this grace, from the moment at which it finds no ledger.
+            succeed(System.nanoTime() + reign.graceLeft(System.nanoTime()));
         }
         prove();
         if (anonymous) {
@@ -168,9 +175,8 @@ final class Primary extends Link<StatefulRedisConnection<String, String>> {
                     + "restart-grace, and replica-acks: auto sees no replica. Allow INFO to avoid both.");
         }
         if (!info.evictionPolicy().isEmpty()) {
-            deployment.warnOnce(
-                    "Redis has maxmemory-policy " + info.evictionPolicy() + ", which can evict a held lock. "
-                            + "Set it to noeviction, or give locks a Redis of their own with distributed-lock.redis.url.");
+            deployment.warnOnce("Redis has maxmemory-policy " + info.evictionPolicy() + ". " + ledger.risk(info)
+                    + " Set it to noeviction, or give locks a Redis of their own with distributed-lock.redis.url.");
         }
     }
 

@@ -56,7 +56,16 @@ record ServerInfo(Map<String, String> fields) {
                 .count();
     }
 
-    /** The policy under which the server would evict locks, or empty. */
+    /** One that does not say is taken to. */
+    boolean mayEvict() {
+        return !fields.containsKey("maxmemory_policy") || !evictionPolicy().isEmpty();
+    }
+
+    boolean evictsKeysWithNoTtl() {
+        return evictionPolicy().startsWith("allkeys");
+    }
+
+    /** The policy under which the server would evict keys, or empty. */
     String evictionPolicy() {
         String policy = fields.getOrDefault("maxmemory_policy", "noeviction");
         return policy.equals("noeviction") || "0".equals(fields.get("maxmemory")) ? "" : policy;

@@ -1,7 +1,6 @@
 package dev.distlock.redis;
 
 import dev.distlock.core.Answer;
-import dev.distlock.core.LockStore;
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
@@ -102,14 +101,8 @@ final class Session {
 
     private AsyncCommand<String, String, List<Object>> call(
             List<Operation<?>> batch, Operation.Origin origin, boolean granting) {
-        Operation<?> first = batch.get(0);
-        boolean locks = first.script == Script.LOCKS;
-        byte[] counter = locks && (first.acquires() || !first.alone) ? deployment.keys.counter(first.slot) : null;
-        var command = first.script.call(batch, counter, !loaded.add(first.script), header -> {
-            if (locks) {
-                header.add(batch.size()).add(deployment.caller).add(granting ? LockStore.PLACE.toMillis() : 0);
-            }
-        });
+        Script script = batch.get(0).script;
+        var command = script.call(batch, !loaded.add(script), new Script.Context(deployment, primary.ledger, granting));
         command.whenComplete((replies, failure) -> {
             primary.heard();
             for (int i = 0; i < batch.size(); i++) {
@@ -127,6 +120,11 @@ final class Session {
     }
 
     private void onReply(Operation<?> operation, Object reply, Operation.Origin origin) {
+        if (reply instanceof List<?> words && words.get(0).equals("wait")) {
+            primary.ledger.postpone((Operation.Grant) operation, (Long) words.get(1));
+            return;
+        }
+        primary.ledger.onAnswered(operation);
         if (reply instanceof List<?> words && words.get(0).equals("error")) {
             onError(operation, (String) words.get(1));
         } else if (origin.replicated() && operation.needsReplicas(reply)) {

@@ -1,6 +1,7 @@
 -- The state machine of every kind of lock. One call runs a batch of operations, each safe to replay.
 --
--- KEYS     one lock for each operation, then the token counter, which a batch with no acquire may leave out.
+-- KEYS     one lock for each operation, then the token counter, which a batch with no acquire may leave out,
+--          then the ledger, on a server that may evict.
 -- ARGV     the number of operations, the caller's description, how long a place lasts (ms; 0 while waiters must
 --          not be granted), and for each operation:
 --            'a <permits> <lease> <attempt>'  <claim>  <thread>           acquire; attempt 0 does not queue
@@ -11,9 +12,10 @@
 --            'i 0 0 <most listed>'            ''       ''                 inspect
 --            'f 0 0 0'                        ''       <token>            force a holder out
 --          A claim is '<client>:<number>'. Permits are 0 for a shared claim.
+--          With a ledger, last: how long a new one grants nothing (ms; 0 if it cannot have been evicted itself).
 -- Replies  acquire  the token, negated if the holder may not count up from it,
 --                   or {'busy', <ms until a holder expires>, <holder>}, or {'permits', <permits in use>},
---                   or {'settled', <record>}
+--                   or {'settled', <record>}, or {'wait', <ms until a new ledger grants>}
 --          renew    the token, negated likewise, or 0 if the lock is lost, or {'forced'}
 --          release  1 if the claim held the lock, else 0
 --          settle   the same
@@ -31,6 +33,13 @@
 --   '!'..             'left' for a holder that has released, and stays for its minimum hold;
 --                     'forced' for one that is being forced out, and is renewed no more
 -- A settled lock is a string: 'distlock 1 <record>'.
+--
+-- The ledger is one hash for many locks. It has no TTL, and a copy of each holder.
+--   ledger            '1 <copies> <next sweep> <cursor>'
+--   since             when it was begun (microseconds), if it can be evicted itself
+--   '# <key>'         how many copies a lock has
+--   '<n> <key>'       '<claim> <permits> <mark or -> <the holder's entry>', numbered from 1 with no gaps
+--   '<claim> <key>'   that number
 
 local call, format, match, tonumber = redis.call, string.format, string.match, tonumber
 local min, max = math.min, math.max
@@ -73,6 +82,7 @@ local function read(key, ...)
 end
 
 local news -- for each client, what it is to be told
+local touched -- with a ledger, the claims whose entries an operation may have changed
 
 -- Making these functions costs as much as a simple operation, so it is put off until one is needed.
 local function makeMachine()
@@ -199,6 +209,9 @@ local function makeMachine()
 
   local function tell(claim, attempt, token)
     local client, number = match(claim, '(.*):(.*)')
+    if touched then
+      touched[claim] = true
+    end
     news = news or {}
     news[client] = news[client] or {}
     table.insert(news[client], format('%s %s %d;', number, attempt, token))
@@ -380,6 +393,9 @@ local function makeMachine()
       if expiry and tonumber(expiry) > now then
         tell(claim, 0, -1)
         if call('HGET', key, '!' .. claim) == 'left' then
+          if touched then
+            touched[claim] = true
+          end
           return release(key, terms, claim, read(key, claim))
         end
         -- A write that needs no memory gets the next one past a full server.
@@ -460,6 +476,141 @@ local function release(key, terms, claim, lastToken)
   return general().release(key, terms, claim, state, entry)
 end
 
+-- The ledger: an evicted lock gets its holders back before any operation sees it
+
+local withLedger, closeLedger
+if KEYS[count + 2] then
+  local ledger, grace = KEYS[count + 2], tonumber(ARGV[3 * count + 4])
+  local header, since = unpack(call('HMGET', ledger, 'ledger', 'since'))
+  local copies, sweepAt, cursor = match(header or format('1 0 %d 0', now + 1000), '^1 (%d+) (%d+) (%d+)$')
+  copies, sweepAt = tonumber(copies), tonumber(sweepAt)
+  local COPY = '^(%S+) (%d+) (%S+) (h (%d+) .*)'
+
+  -- A new ledger may follow one that was evicted, so holders get time to enter themselves again.
+  local begun = min(tonumber(since) or micros, micros)
+  local graceLeft = grace > 0 and math.floor(begun / 1000) + grace - now or 0
+  granting = granting and graceLeft <= 0
+
+  local writing
+  local function write(...)
+    -- A write that needs no memory gets the next ones past a full server.
+    writing = writing or call('HDEL', ledger, '')
+    call(...)
+  end
+
+  local function get(label, key)
+    return call('HGET', ledger, label .. ' ' .. key)
+  end
+
+  local function put(key, claim, copy)
+    local number = get(claim, key)
+    if number then
+      write('HSET', ledger, number .. ' ' .. key, copy)
+    else
+      number, copies = (get('#', key) or 0) + 1, copies + 1
+      write('HSET', ledger, number .. ' ' .. key, copy, claim .. ' ' .. key, number, '# ' .. key, number)
+    end
+  end
+
+  -- The lock's last copy fills the gap.
+  local function remove(key, claim)
+    local number = get(claim, key)
+    if not number then
+      return
+    end
+    local last = get('#', key)
+    if number ~= last then
+      local moved = get(last, key)
+      write('HSET', ledger, number .. ' ' .. key, moved, match(moved, '%S+ ') .. key, number)
+    end
+    write('HDEL', ledger, last .. ' ' .. key, claim .. ' ' .. key, '# ' .. key)
+    if last ~= '1' then
+      write('HSET', ledger, '# ' .. key, last - 1)
+    end
+    copies = copies - 1
+  end
+
+  local function restore(key)
+    local size = copies > 0 and get('#', key)
+    if not size or call('EXISTS', key) == 1 then
+      return
+    end
+    local holders, soonest, last, permits, newest = 0, math.huge, 0, nil, nil
+    for number = tonumber(size), 1, -1 do
+      local claim, its, mark, entry, expiry = match(get(number, key), COPY)
+      expiry = tonumber(expiry)
+      if expiry > now then
+        write('HSET', key, claim, entry)
+        if mark ~= NONE then
+          write('HSET', key, '!' .. claim, mark)
+        end
+        holders, soonest, last, newest = holders + 1, min(soonest, expiry), max(last, expiry), newest or claim
+        -- Copies disagree if a release has gone past the ledger. Then nobody may join them.
+        permits = (permits or its) == its and its or '1'
+      else
+        remove(key, claim)
+      end
+    end
+    if newest then
+      write('HSET', key, STATE, format('1 %s %d %d %d - - %s', permits, holders, soonest, last, newest))
+      write('PEXPIREAT', key, last)
+    end
+  end
+
+  local function record(key, claim)
+    local state, entry, mark = read(key, claim, '!' .. claim)
+    local permits = state and entry and match(entry, '^h ') and match(state, '^1 (%d+ )')
+    if permits then
+      put(key, claim, claim .. ' ' .. permits .. (mark or NONE) .. ' ' .. entry)
+    else
+      remove(key, claim)
+    end
+  end
+
+  function withLedger(run)
+    return function(key, terms, claim, detail)
+      if graceLeft > 0 and (run == acquire or run == acquireUnlessSettled) then
+        return { 'wait', graceLeft }
+      end
+      restore(key)
+      touched = { [claim] = true }
+      local reply = run(key, terms, claim, detail)
+      for changed in pairs(touched) do
+        record(key, changed)
+      end
+      return reply
+    end
+  end
+
+  -- Drops the copies that nobody released: a pass each second, in steps that outrun what a batch can add.
+  local function sweep()
+    local fields
+    cursor, fields = unpack(call('HSCAN', ledger, cursor, 'COUNT', 50 + 6 * count))
+    for i = 1, #fields, 2 do
+      local claim, _, _, _, expiry = match(fields[i + 1], COPY)
+      if claim and tonumber(expiry) <= now then
+        remove(match(fields[i], ' (.*)'), claim)
+      end
+    end
+    sweepAt = cursor == '0' and now + 1000 or sweepAt
+  end
+
+  function closeLedger()
+    if copies > 0 and sweepAt <= now then
+      sweep()
+    end
+    local state = copies > 0 and format('1 %d %d %s', copies, sweepAt, cursor)
+    if state and state ~= header then
+      write('HSET', ledger, 'ledger', state)
+    elseif header and not state then
+      write('HDEL', ledger, 'ledger')
+    end
+    if grace > 0 and begun ~= tonumber(since) then
+      write('HSET', ledger, 'since', format('%d', begun))
+    end
+  end
+end
+
 -- The batch
 
 local shortcuts = { a = acquire, o = acquireUnlessSettled, n = renew, r = release }
@@ -473,12 +624,18 @@ for i = 1, count do
       run = shortcuts[verb] or general()[verb],
       permitsText = permits, permits = tonumber(permits), time = tonumber(millis), option = tonumber(option),
     }
+    if withLedger then
+      terms.run = withLedger(terms.run)
+    end
     parsed[text] = terms
   end
   local ok, reply = pcall(terms.run, KEYS[i], terms, ARGV[3 * i + 2], ARGV[3 * i + 3])
   replies[i] = ok and reply or { 'error', type(reply) == 'table' and reply.err or tostring(reply) }
 end
 
+if closeLedger then
+  closeLedger()
+end
 if top then
   -- A full server refuses this only if nothing was written, and then each operation has its own answer.
   local reply = redis.pcall('SET', counter, format('%d', top))

@@ -48,6 +48,8 @@ class ScriptAgreementTest {
     private static RedisCommands<String, String> redis;
     private static String script;
 
+    private String[] keys = {};
+
     @BeforeContainer
     static void start() throws IOException {
         server = RedisServer.start();
@@ -84,7 +86,11 @@ class ScriptAgreementTest {
     }
 
     @Property(tries = 300, seed = "20270104")
-    void scriptAndModelAgree(@ForAll("permits") List<Integer> permits, @ForAll("histories") List<Step> history) {
+    void scriptAndModelAgree(
+            @ForAll("permits") List<Integer> permits,
+            @ForAll("histories") List<Step> history,
+            @ForAll boolean evicting) {
+        keys = evicting ? new String[] {KEY, "counter", "ledger"} : new String[] {KEY, "counter"};
         redis.flushall();
         long[] now = {START};
         long[] lastToken = {0};
@@ -127,12 +133,16 @@ class ScriptAgreementTest {
                     waiter -> assertThat(hash.get(waiter)).matches("h \\d+ " + tokens.get(waiter) + " .*"));
             assertThat(entries(hash, "w ")).hasSize(model.waiting());
             assertSound(hash, permits, now[0]);
+            // The ledger restores holders, and not the queue.
+            if (evicting && model.waiting() == 0) {
+                redis.del(KEY);
+            }
         }
 
         for (int claim = 0; claim < permits.size(); claim++) {
             run("r 0 0 0", "client:" + claim, "0", now[0]);
         }
-        assertThat(redis.exists(KEY)).isZero();
+        assertThat(redis.exists(KEY, "ledger")).isZero();
     }
 
     /** What must hold whatever the model says: holders fit together, the key outlives them, and no link dangles. */
@@ -163,17 +173,18 @@ class ScriptAgreementTest {
         return Long.parseLong(entry.split(" ", -1)[1]);
     }
 
-    private static Object run(String terms, String claim, String detail, long now) {
+    private Object run(String terms, String claim, String detail, long now) {
         List<Object> replies = redis.evalsha(
                 script,
                 ScriptOutputType.MULTI,
-                new String[] {KEY, "counter"},
+                keys,
                 "1",
                 "app ",
                 "" + LockStore.PLACE.toMillis(),
                 terms,
                 claim,
                 detail,
+                "0",
                 "" + now * 1000);
         return replies.get(0) instanceof List<?> refusal
                 ? refusal.get(0).equals("busy") ? "busy" : refusal.get(0) + " " + refusal.get(1)

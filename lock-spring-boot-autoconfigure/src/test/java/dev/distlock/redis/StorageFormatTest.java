@@ -84,6 +84,23 @@ class StorageFormatTest {
     }
 
     @Test
+    void lockThatIsOnlyInTheLedgerIsBusyOnAServerThatCanEvict() {
+        redis.configSet("maxmemory", "1gb");
+        redis.configSet("maxmemory-policy", "volatile-lru");
+        redis.hset(
+                "lock:~distlock:ledger",
+                Map.of(
+                        "ledger", "1 1 4102444800000 0",
+                        "# lock:a", "1",
+                        "1 lock:a", "AAAAAAAAAAAA:5 1 - h 4102444800000 1700000000000000 1700000000000 shop (pid 1)",
+                        "AAAAAAAAAAAA:5 lock:a", "1"));
+
+        assertThatExceptionOfType(LockBusyException.class)
+                .isThrownBy(() -> fleet.client(server.port()).acquire(once("a")))
+                .withMessageContaining("shop (pid 1)");
+    }
+
+    @Test
     void tokensGoOnFromTheCounter() {
         redis.set("lock:~distlock:tokens", "4102444800000000");
 
