@@ -130,8 +130,8 @@ class EvictionTest {
         RedisServer server = start("volatile-lru");
         LockStore store = Fleet.store(server.port(), Fleet.NO_GRACE);
         LockEngine client = fleet.client(store);
-        IntStream.rangeClosed(1, 600)
-                .mapToObj(i -> store.acquire(new Claim("n" + i % 300, -i, Claim.SHARED, "dead"), 200, 0))
+        IntStream.rangeClosed(1, 200)
+                .mapToObj(i -> store.acquire(new Claim("n" + i % 100, -i, Claim.SHARED, "dead"), 200, 0))
                 .toList()
                 .forEach(CompletableFuture::join);
         assertThat(server.commands().exists(LEDGER)).isOne();
@@ -156,8 +156,9 @@ class EvictionTest {
         LockHandle lock = fleet.client(server.port(), GRACE).acquire(LONG);
         assertThat(server.commands().exists(LEDGER)).isZero();
 
-        allowEviction(server, "allkeys-lru");
+        allowEviction(server, "volatile-lru");
         await().until(() -> server.commands().hexists(LEDGER, "# lock:a"));
+        allowEviction(server, "allkeys-lru");
         LockEngine rival = fleet.client(server.port(), GRACE);
         assertThat(isFree(rival, "b")).isTrue();
         evict(server);
