@@ -121,7 +121,7 @@ class EvictionTest {
 
         evict(server);
 
-        assertThat(store.renew(claim, 600_000, token, false).join()).isEqualTo(Answer.forced());
+        assertThat(store.renew(claim, 600_000, token, false).join()).isInstanceOf(Answer.Forced.class);
         assertThat(isFree(client, "a")).isFalse();
     }
 
