@@ -13,7 +13,7 @@ final class RedisHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         for (Script script : Script.values()) {
-            hints.resources().registerPattern(script.file);
+            script.files.forEach(hints.resources()::registerResource);
         }
         hints.reflection()
                 .registerField(Objects.requireNonNull(

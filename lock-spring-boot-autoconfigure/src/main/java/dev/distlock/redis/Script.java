@@ -10,12 +10,14 @@ import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.redis.core.script.RedisScript;
 
-/** A Lua script that runs a batch of operations, and has a reply for each. The head of its file describes them. */
+/** A Lua script that runs a batch of operations, and has a reply for each. The head of its first file describes them. */
 enum Script {
-    LOCKS("locks.lua") {
+    LOCKS("locks/1-protocol", "locks/2-machine", "locks/3-shortcuts", "locks/4-ledger", "locks/5-batch") {
         @Override
         void addArguments(CommandArgs<?, ?> args, List<Operation<?>> batch, Context context) {
             Operation<?> first = batch.get(0);
@@ -36,7 +38,7 @@ enum Script {
             }
         }
     },
-    RATES("rates.lua");
+    RATES("rates");
 
     /**
      * What a call depends on besides its operations.
@@ -45,7 +47,8 @@ enum Script {
      */
     record Context(Deployment deployment, Ledger ledger, boolean granting) {}
 
-    final String file;
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<ClassPathResource> files;
 
     @SuppressWarnings("ImmutableEnumChecker") // Never changed, and a copy would cost every call.
     private final byte[] text;
@@ -53,9 +56,14 @@ enum Script {
     @SuppressWarnings("ImmutableEnumChecker")
     private final byte[] digest;
 
-    Script(String file) {
-        this.file = "dev/distlock/redis/" + file;
-        RedisScript<?> script = RedisScript.of(new ClassPathResource(this.file, Script.class.getClassLoader()));
+    Script(String... parts) {
+        this.files = Stream.of(parts)
+                .map(part ->
+                        new ClassPathResource("dev/distlock/redis/" + part + ".lua", Script.class.getClassLoader()))
+                .toList();
+        RedisScript<?> script = RedisScript.of(files.stream()
+                .map(file -> RedisScript.of(file).getScriptAsString())
+                .collect(Collectors.joining()));
         this.text = script.getScriptAsString().getBytes(UTF_8);
         this.digest = script.getSha1().getBytes(UTF_8);
     }

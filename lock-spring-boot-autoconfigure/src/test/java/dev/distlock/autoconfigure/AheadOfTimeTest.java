@@ -62,7 +62,7 @@ class AheadOfTimeTest {
     @Test
     void theStoreKeepsItsScriptAndTheFactorysField() {
         assertThat(hints)
-                .matches(resource().forResource("dev/distlock/redis/locks.lua"))
+                .matches(resource().forResource("dev/distlock/redis/locks/5-batch.lua"))
                 .matches(reflection().onFieldAccess(LettuceConnectionFactory.class, "configuration"));
     }
 

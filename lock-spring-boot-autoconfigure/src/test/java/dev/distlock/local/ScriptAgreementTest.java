@@ -1,6 +1,5 @@
 package dev.distlock.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.distlock.core.Answer;
@@ -10,9 +9,12 @@ import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -21,7 +23,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
-import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.data.redis.core.script.RedisScript;
 
 /**
  * Drives the script in a real Redis, and the state machine in memory as its reference model, through the same random
@@ -54,7 +58,11 @@ class ScriptAgreementTest {
     static void start() throws IOException {
         server = RedisServer.start();
         redis = server.commands();
-        String text = new ClassPathResource("dev/distlock/redis/locks.lua").getContentAsString(UTF_8);
+        String text = Stream.of(new PathMatchingResourcePatternResolver()
+                        .getResources("classpath:dev/distlock/redis/locks/*.lua"))
+                .sorted(Comparator.comparing(Resource::getFilename))
+                .map(part -> RedisScript.of(part).getScriptAsString())
+                .collect(Collectors.joining());
         assertThat(text).containsOnlyOnce("call('TIME')");
         script = redis.scriptLoad(text.replace("call('TIME')", "{ 0, ARGV[#ARGV] }"));
     }
