@@ -17,6 +17,8 @@ record Servers(List<RedisServer> all) implements AutoCloseable {
         return new Servers(
                 switch (deployment) {
                     case STANDALONE -> List.of(RedisServer.start());
+                    case EVICTING ->
+                        List.of(RedisServer.start("--maxmemory", "1gb", "--maxmemory-policy", "volatile-lru"));
                     case REPLICATED -> primaryAndReplica();
                     case CLUSTER -> RedisCluster.start(false).servers();
                     case CLUSTER_OF_ONE -> List.of(ownerOfAllSlots());

@@ -19,7 +19,7 @@ record Trial(Scenario scenario, Deployment deployment, Network network, Outage o
         boolean spreadOrHot = scenario == Scenario.SPREAD || scenario == Scenario.HOT;
         boolean chosen = switch (deployment) {
             case STANDALONE -> true;
-            case REPLICATED, REDLOCK -> spreadOrHot;
+            case EVICTING, REPLICATED, REDLOCK -> spreadOrHot;
             case CLUSTER -> spreadOrHot || scenario == Scenario.LIMIT_MANY;
             case CLUSTER_OF_ONE -> scenario == Scenario.SPREAD;
         };
@@ -32,6 +32,7 @@ record Trial(Scenario scenario, Deployment deployment, Network network, Outage o
     boolean isVariation() {
         return switch (deployment) {
             case STANDALONE -> scenario.isVariation();
+            case EVICTING -> true;
             case REPLICATED, CLUSTER -> scenario != Scenario.SPREAD;
             case CLUSTER_OF_ONE, REDLOCK -> false;
         };

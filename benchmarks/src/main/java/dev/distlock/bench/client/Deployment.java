@@ -3,6 +3,8 @@ package dev.distlock.bench.client;
 /** How the servers are arranged. Whatever depends on it switches over these, so the compiler shows where to add one. */
 public enum Deployment {
     STANDALONE,
+    /** One server that could evict, as most managed ones can. It has room enough not to. */
+    EVICTING,
     /** A primary, and a replica that must acknowledge each grant. */
     REPLICATED,
     /** Three primaries with no replicas. */

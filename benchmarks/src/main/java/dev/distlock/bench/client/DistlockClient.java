@@ -95,7 +95,7 @@ public final class DistlockClient implements Client {
 
     private static List<String> properties(Endpoint endpoint) {
         return switch (endpoint.deployment()) {
-            case STANDALONE, REPLICATED -> List.of("spring.data.redis.url=" + endpoint.url());
+            case STANDALONE, EVICTING, REPLICATED -> List.of("spring.data.redis.url=" + endpoint.url());
             case CLUSTER, CLUSTER_OF_ONE ->
                 List.of("spring.data.redis.cluster.nodes=" + String.join(",", endpoint.addresses()));
             case REDLOCK ->

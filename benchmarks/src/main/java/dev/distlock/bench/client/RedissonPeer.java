@@ -41,7 +41,7 @@ public final class RedissonPeer implements Client {
     public static Client connect(Endpoint endpoint) {
         Config config = new Config();
         switch (endpoint.deployment()) {
-            case STANDALONE -> config.useSingleServer().setAddress(endpoint.url());
+            case STANDALONE, EVICTING -> config.useSingleServer().setAddress(endpoint.url());
             // In this mode it waits for the replica by default; as a single server it would not.
             case REPLICATED ->
                 config.useMasterSlaveServers()

@@ -57,8 +57,9 @@ public final class HeldLocks implements Callable<Integer> {
         long emptyHeap = Usage.liveHeap();
         List<LockHandle> held = acquire(locks, count);
 
-        // The first round is the JIT compiler's.
-        Thread.sleep(round.toMillis());
+        // As long as the other measurements give the JIT compiler.
+        int warmUp = smoke.on ? 1 : 3;
+        Thread.sleep(round.multipliedBy(warmUp).toMillis());
         Usage before = Usage.of(redis);
         Thread.sleep(round.multipliedBy(rounds).toMillis());
         Usage after = Usage.of(redis);
@@ -66,7 +67,7 @@ public final class HeldLocks implements Callable<Integer> {
         state(held.stream().allMatch(LockHandle::isHeld), "A lock was lost.");
 
         double cpu = after.jvmPercentSince(before);
-        System.out.printf(Locale.ROOT, "%,d locks were held through %d rounds of renewal.%n", count, rounds + 1);
+        System.out.printf(Locale.ROOT, "%,d locks were held through %d rounds of renewal.%n", count, rounds + warmUp);
         double scaled = cpu * 100_000 / count;
         System.out.printf(
                 Locale.ROOT,
