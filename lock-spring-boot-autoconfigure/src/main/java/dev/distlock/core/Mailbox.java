@@ -20,16 +20,25 @@ public final class Mailbox implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        tasks.add(task);
-        if (unfinished.getAndIncrement() > 0) {
-            return;
-        }
-        do {
-            try {
-                tasks.remove().run();
-            } catch (RuntimeException | Error e) {
-                log.error("A step in the handling of a lock failed.", e);
+        // The queue comes first: it may have an earlier task of this thread that another poster is about to run.
+        boolean idle = tasks.isEmpty() && unfinished.compareAndSet(0, 1);
+        if (!idle) {
+            tasks.add(task);
+            if (unfinished.getAndIncrement() > 0) {
+                return;
             }
-        } while (unfinished.decrementAndGet() > 0);
+        }
+        run(idle ? task : tasks.remove());
+        while (unfinished.decrementAndGet() > 0) {
+            run(tasks.remove());
+        }
+    }
+
+    private static void run(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            log.error("A step in the handling of a lock failed.", e);
+        }
     }
 }
