@@ -21,6 +21,10 @@ public class LockException extends RuntimeException {
         this("Lock", lockName, problem, cause);
     }
 
+    LockException(RateLimit limit, String problem, @Nullable Throwable cause) {
+        this("Rate limit", limit.name(), problem, cause);
+    }
+
     LockException(String kind, String lockName, String problem, @Nullable Throwable cause) {
         super(LINE_BREAKERS.matcher(kind + " '" + lockName + "' " + problem).replaceAll("\uFFFD"), cause);
         this.lockName = lockName;

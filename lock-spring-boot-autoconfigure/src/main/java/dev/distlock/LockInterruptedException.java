@@ -8,4 +8,8 @@ public class LockInterruptedException extends LockException {
     public LockInterruptedException(String lockName, InterruptedException cause) {
         super(lockName, "was not taken, because the waiting thread was interrupted.", cause);
     }
+
+    public LockInterruptedException(RateLimit limit, InterruptedException cause) {
+        super(limit, "let no call through, because the waiting thread was interrupted.", cause);
+    }
 }

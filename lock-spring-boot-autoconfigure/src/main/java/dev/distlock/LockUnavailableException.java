@@ -10,4 +10,8 @@ public class LockUnavailableException extends LockException {
     public LockUnavailableException(String lockName, String problem, @Nullable Throwable cause) {
         super(lockName, problem, cause);
     }
+
+    public LockUnavailableException(RateLimit limit, String problem, @Nullable Throwable cause) {
+        super(limit, problem, cause);
+    }
 }

@@ -13,8 +13,7 @@ public class RateLimitExceededException extends LockException {
 
     public RateLimitExceededException(RateLimit limit, Duration retryAfter) {
         super(
-                "Rate limit",
-                limit.name(),
+                limit,
                 "of " + limit.limit() + " in " + text(limit.period()) + " is used up. Come back in " + text(retryAfter)
                         + ", or raise waitTime.",
                 null);

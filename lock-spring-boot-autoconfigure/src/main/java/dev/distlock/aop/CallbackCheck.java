@@ -2,6 +2,7 @@ package dev.distlock.aop;
 
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.util.ObjectUtils;
@@ -16,7 +17,9 @@ final class CallbackCheck {
         Collection<LockedMethod> methods = LockedMethod.allOf(type);
         if (methods.isEmpty()
                 || !beans.containsBeanDefinition(name)
-                || !(beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition)) {
+                || !(beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition)
+                // The definition's callbacks are the factory's, not those of what it makes.
+                || (beans.isFactoryBean(name) && !FactoryBean.class.isAssignableFrom(type))) {
             return;
         }
         for (LockedMethod locked : methods) {

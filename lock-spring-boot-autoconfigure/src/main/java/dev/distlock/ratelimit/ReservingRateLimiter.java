@@ -40,11 +40,11 @@ public final class ReservingRateLimiter implements RateLimiter {
     @Override
     public RateDecision tryAcquire(RateLimit limit) {
         if (Thread.currentThread().isInterrupted()) {
-            throw new LockInterruptedException(limit.name(), new InterruptedException());
+            throw new LockInterruptedException(limit, new InterruptedException());
         }
         CompletableFuture<RateDecision> decision = decide(limit);
         try {
-            return Replies.await(decision, limit.name());
+            return Replies.await(decision, interrupt -> new LockInterruptedException(limit, interrupt));
         } finally {
             decision.cancel(false);
         }
@@ -102,8 +102,8 @@ public final class ReservingRateLimiter implements RateLimiter {
                 CompletableFuture.delayedExecutor(RETRY, NANOSECONDS, Runnable::run)
                         .execute(() -> ask(rest, deadline, decision));
             } else {
-                decision.completeExceptionally(new LockUnavailableException(
-                        limit.name(), "is a rate limit that could not be checked: " + problem.getMessage(), problem));
+                decision.completeExceptionally(
+                        new LockUnavailableException(limit, "could not be checked: " + problem.getMessage(), problem));
             }
         });
     }

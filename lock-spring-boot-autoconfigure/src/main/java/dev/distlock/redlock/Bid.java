@@ -249,7 +249,12 @@ final class Bid {
             return CompletableFuture.completedFuture(false);
         }
         stakes[node] = null;
-        quorum.bidders.remove(stake.id);
+        if (linger > 0) {
+            // A minimum hold that is forced out must be heard of, or a node's restart would have it taken back.
+            quorum.timers.after(MILLISECONDS.toNanos(linger), () -> quorum.bidders.remove(stake.id));
+        } else {
+            quorum.bidders.remove(stake.id);
+        }
         return stake.end(lastToken, linger);
     }
 }

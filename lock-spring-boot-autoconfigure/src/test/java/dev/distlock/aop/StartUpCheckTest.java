@@ -25,6 +25,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
@@ -128,7 +129,7 @@ class StartUpCheckTest {
                 .withBean(UncalledShutdowns.class)
                 .run(context -> assertThat(context.getBeansOfType(Pump.class).values())
                         .extracting(Pump::shutdown)
-                        .containsExactly("pump", "pump", "pump", "pump"));
+                        .containsExactly("pump", "pump", "pump", "pump", "pump"));
     }
 
     @Test
@@ -253,6 +254,21 @@ class StartUpCheckTest {
         @Bean
         ClosingPump closedInstead() {
             return new ClosingPump();
+        }
+
+        @Bean
+        FactoryBean<Pump> madeByAFactory() {
+            return new FactoryBean<>() {
+                @Override
+                public Pump getObject() {
+                    return new Pump();
+                }
+
+                @Override
+                public Class<?> getObjectType() {
+                    return Pump.class;
+                }
+            };
         }
     }
 

@@ -143,7 +143,8 @@ public interface RateContract extends Contract {
         Instant first = limiter.tryAcquire(hourly(1)).turn();
         FutureTask<Boolean> flagged = new FutureTask<>(() -> {
             assertThatThrownBy(() -> limiter.acquire(hourly(1).waitTime(ofDays(1))))
-                    .isInstanceOf(LockInterruptedException.class);
+                    .isInstanceOf(LockInterruptedException.class)
+                    .hasMessageStartingWith("Rate limit '");
             return Thread.interrupted();
         });
         Thread waiter = new Thread(flagged);
@@ -161,7 +162,9 @@ public interface RateContract extends Contract {
         RateLimiter limiter = limiter();
         Thread.currentThread().interrupt();
 
-        assertThatThrownBy(() -> limiter.acquire(hourly(1))).isInstanceOf(LockInterruptedException.class);
+        assertThatThrownBy(() -> limiter.acquire(hourly(1)))
+                .isInstanceOf(LockInterruptedException.class)
+                .hasMessageStartingWith("Rate limit '");
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(allowedOf(2, limiter, hourly(1))).isEqualTo(1);

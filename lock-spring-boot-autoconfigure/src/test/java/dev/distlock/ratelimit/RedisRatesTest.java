@@ -5,8 +5,10 @@ import static dev.distlock.core.RateContract.allowedOf;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.distlock.LockUnavailableException;
 import dev.distlock.RateLimit;
@@ -17,18 +19,23 @@ import dev.distlock.core.RateContract;
 import dev.distlock.core.RateStore;
 import dev.distlock.harness.RedisServer;
 import io.lettuce.core.KillArgs;
+import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.data.redis.core.script.RedisScript;
 
 /** What rate limits keep in Redis, and what they do when it fails. */
 class RedisRatesTest {
@@ -99,6 +106,72 @@ class RedisRatesTest {
     }
 
     @Test
+    void callsInOneRequestGetTheTurnsThatTheyWouldOneByOne() {
+        String script = RedisScript.of(new ClassPathResource("dev/distlock/redis/rates.lua"))
+                .getScriptAsString();
+        long period = MICROSECONDS.convert(ofHours(1));
+        long start = store.reserve(HOURLY).join().now();
+        for (int seed = 0; seed < 300; seed++) {
+            Random random = new Random(seed * 7919L);
+            int calls = 1 + random.nextInt(64);
+            int limit = 1 + random.nextInt(random.nextBoolean() ? 6 : 80);
+            String terms = limit + " " + period + " " + random.nextInt(5) * period / 2;
+            // Spent, live and future turns, and more or fewer of them than the limit.
+            String[] earlier = random.longs(
+                            random.nextInt(2 * limit), start - 2 * period, start + random.nextInt(2) * period)
+                    .sorted()
+                    .mapToObj(Long::toString)
+                    .toArray(String[]::new);
+            String grouped = "grouped:" + seed;
+            String single = "single:" + seed;
+            if (earlier.length > 0) {
+                redis.rpush(grouped, earlier);
+                redis.rpush(single, earlier);
+            }
+            // One run of the script, so that both lists see the same time.
+            List<String> keys = new ArrayList<>(List.of(grouped));
+            List<String> arguments = new ArrayList<>(List.of(terms, "" + calls));
+            for (int call = 0; call < calls; call++) {
+                keys.add(single);
+                arguments.addAll(List.of(terms, "1"));
+            }
+
+            List<List<Long>> replies = redis.eval(
+                    script, ScriptOutputType.MULTI, keys.toArray(String[]::new), arguments.toArray(String[]::new));
+
+            assertThat(turnsOf(replies.get(0), calls))
+                    .as("seed %d", seed)
+                    .isEqualTo(replies.stream()
+                            .skip(1)
+                            .map(reply -> turnsOf(reply, 1).get(0))
+                            .toList());
+            long spentBy = replies.get(0).get(0) - period;
+            assertThat(liveTurns(grouped, limit, spentBy))
+                    .as("seed %d", seed)
+                    .isEqualTo(liveTurns(single, limit, spentBy));
+            assertThat(redis.pttl(grouped)).as("seed %d", seed).isCloseTo(redis.pttl(single), within(30_000L));
+        }
+    }
+
+    @Test
+    void refusalIsNotRepeatedOnceTheTurnIsWithinTheWaitTime() {
+        for (int i = 0; i < 10; i++) {
+            RateLimit limit = RateLimit.of("b" + i, 1, ofHours(1)).waitTime(Duration.ofMinutes(1));
+            // The next turn comes within the wait time in 20 ms, which is sooner than a refusal is forgotten.
+            long listed = store.reserve(limit).join().at()
+                    - MICROSECONDS.convert(Duration.ofMinutes(59).minusMillis(20));
+            redis.lset(keyOf(limit), 0, "" + listed);
+
+            assertThat(Stream.generate(() -> store.reserve(limit).join())
+                            .takeWhile(turn -> !turn.reserved())
+                            .mapToLong(turn -> turn.at() - turn.now())
+                            .min()
+                            .orElse(Long.MAX_VALUE))
+                    .isGreaterThan(MICROSECONDS.convert(limit.waitTime()));
+        }
+    }
+
+    @Test
     void spentLimitRefusesWithoutRedisButSoonSeesItsKeyDeleted() {
         assertThat(allowedOf(1000, limiter, HOURLY)).isEqualTo(5);
         assertThat(redis.info("commandstats")).containsPattern("cmdstat_evalsha:calls=[1-4]?\\d?\\d,");
@@ -154,6 +227,7 @@ class RedisRatesTest {
 
         assertThatThrownBy(() -> limiter.acquire(HOURLY.waitTime(ofMillis(waitMillis))))
                 .isInstanceOf(LockUnavailableException.class)
+                .hasMessageStartingWith("Rate limit 'a' could not be checked: ")
                 .hasMessageContaining(server.address());
 
         assertThat(Fleet.since(start)).isLessThan(ofMillis(waitMillis + 2000));
@@ -181,6 +255,20 @@ class RedisRatesTest {
     private void reserve(int calls, RateLimit limit) {
         assertThat(Stream.generate(() -> store.reserve(limit)).limit(calls).toList())
                 .allMatch(turn -> turn.join().reserved());
+    }
+
+    private static List<Long> turnsOf(List<Long> reply, int calls) {
+        List<Long> turns = new ArrayList<>(Collections.nCopies(reply.get(1).intValue(), reply.get(0)));
+        turns.addAll(reply.subList(2, reply.size()));
+        turns.addAll(Collections.nCopies(calls - turns.size(), turns.get(turns.size() - 1)));
+        return turns;
+    }
+
+    private List<Long> liveTurns(String key, int limit, long spentBy) {
+        return redis.lrange(key, -limit, -1).stream()
+                .map(Long::valueOf)
+                .filter(turn -> turn > spentBy)
+                .toList();
     }
 
     private static String keyOf(RateLimit limit) {

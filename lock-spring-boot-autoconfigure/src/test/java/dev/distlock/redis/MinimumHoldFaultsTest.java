@@ -32,9 +32,7 @@ class MinimumHoldFaultsTest {
     void aMinimumHoldIsTakenBackAfterEachRestartUnlessItWasForcedOut() {
         RedisServer redis = fleet.own(RedisServer.start());
         LockEngine client = fleet.client(redis.port(), SHORT_GRACE);
-        long forced = client.execute(LockRequest.of("forced").minHoldTime(ofHours(1)), LockHandle::fencingToken);
-        assertThat(client.force("forced", forced).join()).isTrue();
-        await().until(client::isIdle);
+        forceOutAMinimumHold(client, List.of(redis));
         long token = client.execute(JOB, LockHandle::fencingToken);
 
         restartAndAwaitTheHold(redis);
@@ -50,7 +48,7 @@ class MinimumHoldFaultsTest {
     }
 
     @Test
-    void aMinimumHoldOutlivesARestartOfEveryRedlockNodeInTurn() {
+    void aMinimumHoldOutlivesARestartOfEveryRedlockNodeInTurnUnlessItWasForcedOut() {
         List<RedisServer> nodes =
                 Stream.generate(() -> fleet.own(RedisServer.start())).limit(3).toList();
         LockEngine client = fleet.client(new RedlockStore(
@@ -58,11 +56,14 @@ class MinimumHoldFaultsTest {
                         .map(node -> Fleet.store(node.port(), SHORT_GRACE))
                         .toList(),
                 0));
+        forceOutAMinimumHold(client, nodes);
         LockHandle lock = client.acquire(JOB);
         await().until(() -> nodes.stream().allMatch(node -> node.commands().exists("lock:job") == 1));
         lock.close();
 
         nodes.forEach(MinimumHoldFaultsTest::restartAndAwaitTheHold);
+
+        assertThat(nodes).allMatch(node -> node.commands().exists("lock:forced") == 0);
     }
 
     @Test
@@ -71,6 +72,18 @@ class MinimumHoldFaultsTest {
 
         client.acquire(JOB.minHoldTime(ofMillis(200))).close();
 
+        await().until(client::isIdle);
+    }
+
+    private static void forceOutAMinimumHold(LockEngine client, List<RedisServer> servers) {
+        // A client subscribes in the background, and hears of nothing before that.
+        await().until(() -> servers.stream()
+                .noneMatch(server -> server.commands().pubsubChannels().isEmpty()));
+        long token = client.execute(LockRequest.of("forced").minHoldTime(ofHours(1)), LockHandle::fencingToken);
+        await().until(() -> servers.stream()
+                .allMatch(server -> server.commands().exists("lock:forced") == 0
+                        || server.commands().hvals("lock:forced").contains("left")));
+        assertThat(client.force("forced", token).join()).isTrue();
         await().until(client::isIdle);
     }
 
