@@ -56,9 +56,9 @@ final class Leftovers {
                 .toList();
     }
 
-    /** The token counters are kept on purpose, and their number does not grow with that of the names. */
+    /** Token counters and ledgers are kept on purpose, and their number does not grow with that of the names. */
     private static Stream<String> lockKeys(RedisCommands<String, String> server) {
-        return server.keys("*").stream().filter(key -> !key.contains("~distlock:tokens"));
+        return server.keys("*").stream().filter(key -> !key.matches(".*~distlock:(tokens|ledger).*"));
     }
 
     private interface Search {

@@ -33,6 +33,13 @@ final class Options {
     Duration longLease = Duration.ofSeconds(15);
 
     @Option(
+            names = "--eviction",
+            paramLabel = "POLICY",
+            description =
+                    "The servers' maxmemory-policy. Any but the default, ${DEFAULT-VALUE}, adds evictions to the faults.")
+    String eviction = "noeviction";
+
+    @Option(
             names = "--set",
             paramLabel = "NAME=VALUE",
             description = "A property under distributed-lock, as in --set restart-grace=0s. May be repeated.")

@@ -5,6 +5,7 @@ import dev.distlock.soak.client.Order;
 import dev.distlock.soak.fault.Barrage;
 import dev.distlock.soak.fault.ClientFaults;
 import dev.distlock.soak.fault.Dice;
+import dev.distlock.soak.fault.Eviction;
 import dev.distlock.soak.fault.Fault;
 import dev.distlock.soak.fault.Site;
 import dev.distlock.soak.fault.Topology;
@@ -36,8 +37,10 @@ final class Trial {
         try (Site site = topology.start();
                 Fleet fleet = new Fleet(directory, propertiesOf(site), options.longLease, seeds.nextLong())) {
             Leftovers leftovers = new Leftovers(site.redis());
+            Eviction eviction = new Eviction(site.redis(), options.eviction);
+            eviction.allow();
             fleet.start(options.clients);
-            List<String> faults = strike(site, fleet, leftovers);
+            List<String> faults = strike(site, eviction, fleet, leftovers);
             List<String> stuck = fleet.orderAll(Order.AWAIT_A_GRANT);
             fleet.orderAll(Order.STOP_WORK);
             leftovers.findAtTheEnd(fleet, options.longLease);
@@ -46,11 +49,12 @@ final class Trial {
     }
 
     /** Faults of the clients fall among those of the servers, and in their recovery. */
-    private List<String> strike(Site site, Fleet fleet, Leftovers leftovers) {
+    private List<String> strike(Site site, Eviction eviction, Fleet fleet, Leftovers leftovers) {
         int count = options.faultsForEachTopology();
         int onServers = (int) Math.ceil(count * topology.tempo().serversShare());
-        var servers = begin(site.faults(), onServers, () -> {
+        var servers = begin(site.with(eviction.faults()).faults(), onServers, () -> {
             site.redis().awaitHealthy();
+            eviction.allow();
             leftovers.findKeysWithoutTtl();
         });
         var clients = begin(new ClientFaults(fleet).on(topology), count - onServers, () -> {});

@@ -12,7 +12,7 @@ public record Site(RedisDeployment redis, List<Fault> faults) implements AutoClo
         return new Site(redis, new ServerFaults(redis).all());
     }
 
-    Site with(List<Fault> more) {
+    public Site with(List<Fault> more) {
         return new Site(redis, Stream.concat(faults.stream(), more.stream()).toList());
     }
 
