@@ -8,7 +8,6 @@ import dev.distlock.core.Answer;
 import dev.distlock.core.StoreException;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -27,6 +26,8 @@ final class Ledger {
 
     /** Covers the delay of a reply, by which a grace seems to end later than it does. */
     private static final long SLACK = SECONDS.toNanos(1);
+
+    private static final long LONGEST_MOVE = SECONDS.toNanos(30);
 
     private final Deployment deployment;
 
@@ -61,7 +62,14 @@ final class Ledger {
             return CompletableFuture.completedFuture("");
         }
         return redis.hget(new String(deployment.keys.ledger(Keys.ANY_SLOT), UTF_8), "since")
-                .handle((found, failure) -> Objects.requireNonNullElse(found, ""));
+                .thenCompose(found -> found == null ? sinceOfNext(redis) : CompletableFuture.completedFuture(found))
+                .exceptionally(failure -> "");
+    }
+
+    /** One that is missing from a server that has never evicted has lost nothing, and the script begins it at 0. */
+    private static CompletionStage<String> sinceOfNext(RedisAsyncCommands<String, String> redis) {
+        return Primary.info(redis, "stats")
+                .thenApply(text -> ServerInfo.parse(text).hasNeverEvicted() ? "0" : "");
     }
 
     Change update(ServerInfo info, String foundSince) {
@@ -100,8 +108,17 @@ final class Ledger {
             waiting = false;
         } else if (kept && operation instanceof Operation.Release && !operation.needsSharedKeys()) {
             // It went without the ledger, whose copy would bring the holder back for the rest of its lease.
-            deployment.submit(new Repetition(operation));
+            repeat(operation, System.nanoTime() + LONGEST_MOVE);
         }
+    }
+
+    /** It is turned away for as long as its slot is half moved. */
+    private void repeat(Operation<?> release, long deadline) {
+        deployment.submit(new Repetition(release)).whenComplete((reply, failure) -> {
+            if (failure != null && StoreException.of(failure).isPassing() && deadline - System.nanoTime() > 0) {
+                deployment.connector.loop.schedule(() -> repeat(release, deadline), Link.TICK.toMillis(), MILLISECONDS);
+            }
+        });
     }
 
     /** What eviction can still cost. */

@@ -61,6 +61,10 @@ record ServerInfo(Map<String, String> fields) {
         return !fields.containsKey("maxmemory_policy") || !evictionPolicy().isEmpty();
     }
 
+    boolean hasNeverEvicted() {
+        return "0".equals(fields.get("evicted_keys"));
+    }
+
     boolean evictsKeysWithNoTtl() {
         return evictionPolicy().startsWith("allkeys");
     }

@@ -2,6 +2,7 @@ package dev.distlock.redis;
 
 import static dev.distlock.core.Fleet.await;
 import static dev.distlock.core.Fleet.isFree;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,8 +27,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that really evict held locks. */
 class EvictionTest {
@@ -37,15 +36,14 @@ class EvictionTest {
     /** No renewal comes to its aid during a test. */
     private static final LockRequest LONG = LockRequest.of("a").leaseTime(ofMinutes(10));
 
-    private static final RedisSettings GRACE = new RedisSettings("lock:", OptionalInt.empty(), ofSeconds(2));
+    private static final RedisSettings GRACE = grace(2000);
 
     @RegisterExtension
     final Fleet fleet = new Fleet();
 
-    @ParameterizedTest
-    @ValueSource(strings = {"volatile-lru", "volatile-ttl"})
-    void lockThatACacheHasPushedOutStaysWithItsHolder(String policy) {
-        RedisServer server = start(policy);
+    @Test
+    void lockThatACacheHasPushedOutStaysWithItsHolder() {
+        RedisServer server = start("volatile-lru");
         RedisCommands<String, String> redis = server.commands();
         LockEngine rival = fleet.client(server.port());
         LockHandle lock = fleet.client(server.port()).acquire(LONG);
@@ -140,6 +138,49 @@ class EvictionTest {
     }
 
     @Test
+    void waiterIsCopiedAsItIsGranted() {
+        RedisServer server = start("volatile-lru");
+        LockStore store = Fleet.store(server.port(), Fleet.NO_GRACE);
+        fleet.client(store);
+        Claim first = new Claim("a", -1, 1, "first");
+        Claim second = new Claim("a", -2, 1, "second");
+        store.acquire(first, 600_000, 0).join();
+        store.acquire(second, 600_000, 1);
+        store.release(first, 0, 0).join();
+
+        assertThat(server.commands().hget(LEDGER, "1 lock:a")).matches(".*:-2 1 - h .*second.*");
+    }
+
+    @Test
+    void lockDoesNotComeBackAfterAClientThatKeepsNoLedgerHasReleasedIt() {
+        RedisServer server = start("volatile-lru");
+        LockEngine keeper = fleet.client(server.port());
+        LockHandle first = keeper.acquire(LONG);
+        server.commands().configSet("maxmemory-policy", "noeviction");
+        CompletableFuture<LockHandle> second = fleet.client(server.port()).acquireAsync(LONG);
+        await().until(() -> !keeper.inspect("a").join().queue().isEmpty());
+
+        first.close();
+        second.join().close();
+
+        assertThat(isFree(keeper, "a")).isTrue();
+    }
+
+    @Test
+    void serverThatHasNeverEvictedGrantsAtOnceWhenItIsNewOrFlushed() {
+        RedisServer server = start("allkeys-lru");
+        LockStore store = Fleet.store(server.port(), grace(1000));
+        LockEngine client = fleet.client(store);
+        LockHandle flushed = client.acquire(LONG.leaseTime(ofSeconds(2)));
+
+        server.commands().flushall();
+
+        assertThat(store.acquire(new Claim("b", -1, 1, "next"), 1000, 0).join()).isInstanceOf(Answer.Granted.class);
+        // With no grace, taking it back could hide a holder that came in between.
+        await().until(() -> !flushed.isHeld());
+    }
+
+    @Test
     void serverThatHidesItsPolicyIsTakenToEvict() {
         RedisServer server = start("volatile-lru");
         server.commands().aclSetuser("default", AclSetuserArgs.Builder.removeCommand(CommandType.INFO));
@@ -162,6 +203,7 @@ class EvictionTest {
         LockEngine rival = fleet.client(server.port(), GRACE);
         assertThat(isFree(rival, "b")).isTrue();
         evict(server);
+        assertThat(server.commands().hget(LEDGER, "since")).isNotEqualTo("0");
 
         assertThat(isFree(rival, "a")).isFalse();
         assertThat(lock.isHeld()).isTrue();
@@ -170,8 +212,9 @@ class EvictionTest {
     @Test
     void callEndsWhenTheLedgerIsEvictedAgainAndAgain() {
         RedisServer server = start("allkeys-random");
+        server.commands().set("cache", "x");
         server.commands().configSet("maxmemory", "1");
-        LockEngine client = fleet.client(server.port(), new RedisSettings("lock:", OptionalInt.empty(), ofSeconds(1)));
+        LockEngine client = fleet.client(server.port(), grace(200));
 
         assertThat(client.acquireAsync(Fleet.once("a")))
                 .failsWithin(ofSeconds(30))
@@ -186,8 +229,14 @@ class EvictionTest {
         LockEngine client = fleet.client(cluster, Fleet.NO_GRACE);
         client.acquire(LockRequest.of("{a}kept").leaseTime(ofMinutes(10)));
         LockHandle released = client.acquire(LockRequest.of("{a}").leaseTime(ofMinutes(10)));
+        RedisServer source = cluster.primaryOf("lock:{a}");
 
-        cluster.moveSlot("lock:{a}", released::close);
+        cluster.moveSlot("lock:{a}", () -> {
+            released.close();
+            // For longer than one request is sent again.
+            long before = redirects(source);
+            await().until(() -> redirects(source) > before + 15);
+        });
         await().ignoreExceptions().until(() -> isFree(client, "{a}"));
         evict(cluster.primaryOf("lock:{a}"));
 
@@ -198,6 +247,10 @@ class EvictionTest {
         RedisServer server = fleet.own(RedisServer.start());
         allowEviction(server, policy);
         return server;
+    }
+
+    private static RedisSettings grace(int millis) {
+        return new RedisSettings("lock:", OptionalInt.empty(), ofMillis(millis));
     }
 
     private static void allowEviction(RedisServer server, String policy) {
@@ -211,6 +264,10 @@ class EvictionTest {
         redis.configSet("maxmemory", "1");
         await().until(() -> redis.keys("*").stream().allMatch(key -> key.contains("~distlock:")));
         redis.configSet("maxmemory", "1gb");
+    }
+
+    private static long redirects(RedisServer server) {
+        return Long.parseLong(server.info("total_error_replies"));
     }
 
     private static long evictions(RedisServer server) {

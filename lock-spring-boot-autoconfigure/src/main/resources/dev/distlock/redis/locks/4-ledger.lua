@@ -1,10 +1,10 @@
 -- The ledger: an evicted lock gets its holders back before any operation sees it.
 --
--- It is one hash for many locks. It has no TTL, and a copy of each holder.
+-- It is one hash for many locks. It has no TTL, and a copy of each holder and waiter whose client keeps it.
 --   ledger            '1 <copies> <next sweep> <cursor>'
---   since             when it was begun (microseconds), if it can be evicted itself
+--   since             when it was begun (microseconds), if it can be evicted itself; 0 if no other was before it
 --   '# <key>'         how many copies a lock has
---   '<n> <key>'       '<claim> <permits> <mark or -> <the holder's entry>', numbered from 1 with no gaps
+--   '<n> <key>'       '<claim> <permits> <mark or -> <the claim's entry>', numbered from 1 with no gaps
 --   '<claim> <key>'   that number
 
 local withLedger, closeLedger
@@ -13,10 +13,14 @@ if KEYS[count + 2] then
   local header, since = unpack(call('HMGET', ledger, 'ledger', 'since'))
   local copies, sweepAt, cursor = match(header or format('1 0 %d 0', now + 1000), '^1 (%d+) (%d+) (%d+)$')
   copies, sweepAt = tonumber(copies), tonumber(sweepAt)
-  local COPY = '^(%S+) (%d+) (%S+) (h (%d+) .*)'
+  local COPY = '^(%S+) (%d+) (%S+) ([hw] (%d+) .*)'
 
   -- A new ledger may follow one that was evicted, so holders get time to enter themselves again.
-  local begun = min(tonumber(since) or micros, micros)
+  local function hasNeverEvicted()
+    local stats = redis.pcall('INFO', 'stats')
+    return type(stats) == 'string' and match(stats, '\nevicted_keys:0\r')
+  end
+  local begun = min(tonumber(since) or grace > 0 and hasNeverEvicted() and 0 or micros, micros)
   local graceLeft = grace > 0 and math.floor(begun / 1000) + grace - now or 0
   granting = granting and graceLeft <= 0
 
@@ -68,7 +72,7 @@ if KEYS[count + 2] then
     for number = tonumber(size), 1, -1 do
       local claim, its, mark, entry, expiry = match(get(number, key), COPY)
       expiry = tonumber(expiry)
-      if expiry > now then
+      if expiry > now and match(entry, '^h') then
         write('HSET', key, claim, entry)
         if mark ~= NONE then
           write('HSET', key, '!' .. claim, mark)
@@ -88,7 +92,7 @@ if KEYS[count + 2] then
 
   local function record(key, claim)
     local state, entry, mark = read(key, claim, '!' .. claim)
-    local permits = state and entry and match(entry, '^h ') and match(state, '^1 (%d+ )')
+    local permits = state and entry and match(state, '^1 (%d+ )')
     if permits then
       put(key, claim, claim .. ' ' .. permits .. (mark or NONE) .. ' ' .. entry)
     else
@@ -105,7 +109,10 @@ if KEYS[count + 2] then
       touched = { [claim] = true }
       local reply = run(key, terms, claim, detail)
       for changed in pairs(touched) do
-        record(key, changed)
+        -- Another's claim with no copy is of a client that keeps no ledger, and would never remove one.
+        if changed == claim or get(changed, key) then
+          record(key, changed)
+        end
       end
       return reply
     end
