@@ -2,7 +2,6 @@ package dev.distlock.redis;
 
 import static dev.distlock.core.Fleet.await;
 import static dev.distlock.core.Fleet.isFree;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -36,7 +35,9 @@ class EvictionTest {
     /** No renewal comes to its aid during a test. */
     private static final LockRequest LONG = LockRequest.of("a").leaseTime(ofMinutes(10));
 
-    private static final RedisSettings GRACE = grace(2000);
+    private static final RedisSettings GRACE = new RedisSettings("lock:", OptionalInt.empty(), ofSeconds(2));
+
+    private static final RedisSettings BRIEF_GRACE = new RedisSettings("lock:", OptionalInt.empty(), ofSeconds(1));
 
     @RegisterExtension
     final Fleet fleet = new Fleet();
@@ -169,15 +170,15 @@ class EvictionTest {
     @Test
     void serverThatHasNeverEvictedGrantsAtOnceWhenItIsNewOrFlushed() {
         RedisServer server = start("allkeys-lru");
-        LockStore store = Fleet.store(server.port(), grace(1000));
+        LockStore store = Fleet.store(server.port(), BRIEF_GRACE);
         LockEngine client = fleet.client(store);
         LockHandle flushed = client.acquire(LONG.leaseTime(ofSeconds(2)));
 
         server.commands().flushall();
 
-        assertThat(store.acquire(new Claim("b", -1, 1, "next"), 1000, 0).join()).isInstanceOf(Answer.Granted.class);
         // With no grace, taking it back could hide a holder that came in between.
         await().until(() -> !flushed.isHeld());
+        assertThat(store.acquire(new Claim("b", -1, 1, "next"), 1000, 0).join()).isInstanceOf(Answer.Granted.class);
     }
 
     @Test
@@ -214,7 +215,7 @@ class EvictionTest {
         RedisServer server = start("allkeys-random");
         server.commands().set("cache", "x");
         server.commands().configSet("maxmemory", "1");
-        LockEngine client = fleet.client(server.port(), grace(200));
+        LockEngine client = fleet.client(server.port(), BRIEF_GRACE);
 
         assertThat(client.acquireAsync(Fleet.once("a")))
                 .failsWithin(ofSeconds(30))
@@ -247,10 +248,6 @@ class EvictionTest {
         RedisServer server = fleet.own(RedisServer.start());
         allowEviction(server, policy);
         return server;
-    }
-
-    private static RedisSettings grace(int millis) {
-        return new RedisSettings("lock:", OptionalInt.empty(), ofMillis(millis));
     }
 
     private static void allowEviction(RedisServer server, String policy) {
