@@ -51,9 +51,4 @@ public final class LockingCacheManager implements CacheManager, InitializingBean
     public Collection<String> getCacheNames() {
         return caches.getCacheNames();
     }
-
-    @Override
-    public void resetCaches() {
-        caches.resetCaches();
-    }
 }
