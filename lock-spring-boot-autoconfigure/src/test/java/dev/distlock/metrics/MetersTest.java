@@ -229,7 +229,8 @@ class MetersTest {
             context.getBean(LockAdmin.class).forceRelease(key, stuck.fencingToken());
             lossOf(stuck).join();
 
-            assertThat(value("distlock.holders", "untagged")).isZero();
+            // A listener that comes just after the loss is told at once, ahead of the meters.
+            await().until(() -> value("distlock.holders", "untagged") == 0);
 
             assertThatThrownBy(stuck::close).isInstanceOf(LockLostException.class);
             assertThat(value("distlock.holders", "untagged")).isZero();
